@@ -21,6 +21,7 @@
     <!-- Others' software, and the mesh in front of it -->
 
     <!-- Measuring and packaging -->
+    <module>runner</module>
   </modules>
 
   <properties>
