@@ -19,6 +19,7 @@
     <!-- Clients -->
 
     <!-- Others' software, and the mesh in front of it -->
+    <module>peers</module>
 
     <!-- Measuring and packaging -->
     <module>runner</module>

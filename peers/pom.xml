@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>loopmark</groupId>
+    <artifactId>loopmark</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>peers</artifactId>
+  <packaging>pom</packaging>
+  <description>Others' software, set up to run beside ours.</description>
+
+  <modules>
+  </modules>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <!-- Every peer's jar goes to peers/target/. -->
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <configuration>
+            <outputFile>${project.basedir}/../target/${project.artifactId}.jar</outputFile>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+</project>
