@@ -13,6 +13,8 @@
   <modules>
     <!-- Libraries -->
     <module>testkit</module>
+    <module>core</module>
+    <module>http</module>
 
     <!-- Servers -->
 

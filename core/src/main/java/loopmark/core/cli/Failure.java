@@ -1,0 +1,24 @@
+package loopmark.core.cli;
+
+import org.jspecify.annotations.Nullable;
+
+/** Ends a program with exit code 1 and one line: the cause, and what to do about it. */
+public class Failure extends RuntimeException {
+    public Failure(String message) {
+        super(message);
+    }
+
+    public Failure(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+
+    /** The innermost cause of {@code error}, in words and on one line. */
+    public static String reason(Throwable error) {
+        Throwable root = error;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        String message = root.getMessage();
+        return message == null ? root.getClass().getSimpleName() : message.replaceAll("\\s*\\R\\s*", " ");
+    }
+}

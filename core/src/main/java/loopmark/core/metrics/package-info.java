@@ -1,0 +1,5 @@
+/** A server's counters, for Prometheus and JMX. */
+@NullMarked
+package loopmark.core.metrics;
+
+import org.jspecify.annotations.NullMarked;

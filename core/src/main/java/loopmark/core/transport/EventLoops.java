@@ -1,0 +1,63 @@
+package loopmark.core.transport;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.ArrayList;
+import java.util.List;
+import loopmark.core.cli.Failure;
+import loopmark.core.cli.UsageError;
+
+/** Running event loops, and the transport that they really use. */
+public final class EventLoops implements AutoCloseable {
+    private static final long STOP_MILLIS = 1_000;
+
+    private final Transport transport;
+    private final EventLoopGroup group;
+    private final List<EventLoop> loops;
+
+    private EventLoops(Transport transport, EventLoopGroup group) {
+        this.transport = transport;
+        this.group = group;
+        List<EventLoop> each = new ArrayList<>();
+        group.forEach(loop -> each.add((EventLoop) loop));
+        loops = List.copyOf(each);
+    }
+
+    /** Starts {@code threads} loops whose threads are called {@code name}. */
+    public static EventLoops start(Transport requested, int threads, String name) {
+        UsageError.requireBetween("--threads", threads, 1, 4096);
+        Transport transport = requested.resolve();
+        try {
+            return new EventLoops(
+                    transport,
+                    new MultiThreadIoEventLoopGroup(threads, new DefaultThreadFactory(name), transport.ioHandlers()));
+        } catch (RuntimeException e) {
+            // io_uring passes its probe with a tiny ring, and can still meet the locked-memory limit here.
+            throw transport.unavailable(Failure.reason(e));
+        }
+    }
+
+    /** Never {@link Transport#AUTO}. */
+    public Transport transport() {
+        return transport;
+    }
+
+    public EventLoopGroup group() {
+        return group;
+    }
+
+    public List<EventLoop> each() {
+        return loops;
+    }
+
+    /** Closes every channel on the loops and ends their threads. */
+    @Override
+    public void close() {
+        // The wait is long only for a starved host; a stop by signal has its own deadline.
+        group.shutdownGracefully(0, STOP_MILLIS, MILLISECONDS).awaitUninterruptibly(30 * STOP_MILLIS);
+    }
+}
