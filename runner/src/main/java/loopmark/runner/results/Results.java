@@ -1,0 +1,36 @@
+package loopmark.runner.results;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The whole of {@code results.json}; every report is drawn from it. */
+public record Results(
+        int format,
+        String startedAt,
+        String command,
+        Map<String, Object> environment,
+        List<String> notes,
+        List<ScenarioResult> scenarios) {
+
+    public static final int FORMAT = 1;
+
+    public Results {
+        startedAt = Objects.requireNonNullElse(startedAt, "");
+        command = Objects.requireNonNullElse(command, "");
+        environment = Copies.of(environment);
+        notes = Copies.of(notes);
+        scenarios = Copies.of(scenarios);
+    }
+
+    public Results(
+            Instant startedAt,
+            String command,
+            Map<String, Object> environment,
+            List<String> notes,
+            List<ScenarioResult> scenarios) {
+        this(FORMAT, startedAt.truncatedTo(ChronoUnit.SECONDS).toString(), command, environment, notes, scenarios);
+    }
+}

@@ -1,0 +1,67 @@
+package loopmark.runner.results;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** Reads and writes {@code results.json}. */
+public final class ResultsFile {
+    public static final String NAME = "results.json";
+
+    // Unknown keys are passed over, so that format 1 can gain keys and still open in this version.
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .defaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .build();
+
+    private ResultsFile() {}
+
+    public static void write(Results results, Path folder) throws IOException {
+        replace(folder.resolve(NAME), JSON.writerWithDefaultPrettyPrinter().writeValueAsString(results) + "\n");
+    }
+
+    /** Replaces a file in one step, so that a kill or a full disk leaves the earlier version whole. */
+    public static void replace(Path file, String text) throws IOException {
+        Files.createDirectories(file.toAbsolutePath().getParent());
+        Path partial = file.resolveSibling(file.getFileName() + ".partial");
+        try {
+            Files.write(partial, text.getBytes(StandardCharsets.UTF_8));
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(partial);
+        }
+    }
+
+    /** Reads a results folder, or the file itself. The message of an exception is fit for the user. */
+    public static Results read(Path folderOrFile) throws IOException {
+        Path file = Files.isDirectory(folderOrFile) ? folderOrFile.resolve(NAME) : folderOrFile;
+        if (!Files.isRegularFile(file)) {
+            throw new IOException(file + " does not exist; give the folder that a run or an import wrote");
+        }
+        try {
+            JsonNode tree = JSON.readTree(file.toFile());
+            if (!tree.path("format").isInt() || !tree.path("scenarios").isArray()) {
+                throw new IOException(file + " is not a Loopmark results file: it needs `format` and `scenarios`");
+            }
+            int format = tree.path("format").asInt();
+            if (format != Results.FORMAT) {
+                throw new IOException(file + " has format " + format + ", and this version reads format "
+                        + Results.FORMAT + "; use the Loopmark that wrote it");
+            }
+            return JSON.treeToValue(tree, Results.class);
+        } catch (JsonProcessingException e) {
+            int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
+            String cause = e.getOriginalMessage().lines().findFirst().orElse("");
+            throw new IOException(file + (line > 0 ? ":" + line : "") + " is damaged: " + cause, e);
+        }
+    }
+}

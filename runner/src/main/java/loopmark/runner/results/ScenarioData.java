@@ -1,0 +1,88 @@
+package loopmark.runner.results;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a run has collected about one scenario so far. Another thread may read it, to save it on Ctrl-C. */
+public final class ScenarioData {
+    private final String name;
+    private final String question;
+    private final List<VariantData> variants = new ArrayList<>();
+    private final Set<String> notes = new LinkedHashSet<>();
+    private String kind = "rounds";
+    private @Nullable String baseline;
+    private @Nullable String metric;
+    private @Nullable String axis;
+    private @Nullable Double projectTo;
+    private @Nullable String skipped;
+
+    /** The data at one moment. */
+    public record Snapshot(
+            String name,
+            String question,
+            String kind,
+            @Nullable String baseline,
+            @Nullable String metric,
+            @Nullable String axis,
+            @Nullable Double projectTo,
+            @Nullable String skipped,
+            List<String> notes,
+            List<VariantData.Snapshot> variants) {}
+
+    public ScenarioData(String name, String question) {
+        this.name = name;
+        this.question = question;
+    }
+
+    public synchronized ScenarioData kind(String scenarioKind) {
+        kind = scenarioKind;
+        return this;
+    }
+
+    public synchronized ScenarioData baseline(@Nullable String variant) {
+        baseline = variant;
+        return this;
+    }
+
+    /** The metric that answers the question; the report's sentences and price list use it. */
+    public synchronized ScenarioData metric(@Nullable String key) {
+        metric = key;
+        return this;
+    }
+
+    /** What the steps raise, such as {@code connections}. */
+    public synchronized ScenarioData axis(String what) {
+        axis = what;
+        return this;
+    }
+
+    /** Asks what memory this point of the axis would need, from the slopes over the steps. */
+    public synchronized ScenarioData projectTo(double at) {
+        projectTo = at;
+        return this;
+    }
+
+    public synchronized ScenarioData note(String sentence) {
+        notes.add(sentence);
+        return this;
+    }
+
+    public synchronized ScenarioData skip(String reason) {
+        skipped = reason;
+        return this;
+    }
+
+    public synchronized ScenarioData add(VariantData variant) {
+        variants.add(variant);
+        return this;
+    }
+
+    public synchronized Snapshot snapshot() {
+        List<VariantData.Snapshot> all =
+                variants.stream().map(VariantData::snapshot).toList();
+        return new Snapshot(name, question, kind, baseline, metric, axis, projectTo, skipped, List.copyOf(notes), all);
+    }
+}

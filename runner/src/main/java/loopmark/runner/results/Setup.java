@@ -1,0 +1,34 @@
+package loopmark.runner.results;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a variant was run.
+ *
+ * @param label the variant as the subject of a sentence
+ * @param settings each process's effective settings, from its ready line
+ * @param flameGraph a path relative to the results folder
+ */
+public record Setup(
+        @Nullable String label,
+        @Nullable String driver,
+        List<String> commands,
+        Map<String, Object> settings,
+        List<String> notes,
+        @Nullable Double ceilingRps,
+        @Nullable Step step,
+        @Nullable String flameGraph) {
+
+    static final Setup UNKNOWN = new Setup(null, null, List.of(), Map.of(), List.of(), null, null, null);
+
+    public Setup {
+        commands = Copies.of(commands);
+        settings = Copies.of(settings);
+        notes = Copies.of(notes);
+    }
+
+    /** A variant's place on the scenario's axis, and in a search whether it passed there. */
+    public record Step(String series, double at, @Nullable Boolean passed) {}
+}

@@ -1,0 +1,57 @@
+package loopmark.runner.results;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A variant's rounds, and what follows from them.
+ *
+ * @param explanations a sentence for each of the problems
+ * @param baseline the variant that {@code versusBaseline} compares it with
+ * @param latencyCurve microseconds against percentile, from the rounds' merged histograms
+ * @param warmup requests per second against the second at which each warm-up run ended
+ * @param samples metrics against seconds, read during a long round
+ */
+public record VariantResult(
+        String name,
+        boolean valid,
+        @Nullable String skipped,
+        List<String> problems,
+        Map<String, String> explanations,
+        Limit limitedBy,
+        Map<String, Estimate> metrics,
+        @Nullable String baseline,
+        Map<String, Comparison> versusBaseline,
+        Map<String, Map<String, Estimate>> processes,
+        Map<String, Long> errors,
+        Map<String, Long> loss,
+        Setup setup,
+        List<Point> latencyCurve,
+        List<Point> warmup,
+        Map<String, List<Point>> samples,
+        List<Round> rounds) {
+
+    public VariantResult {
+        Objects.requireNonNull(name, "a variant has no name");
+        problems = Copies.of(problems);
+        explanations = Copies.of(explanations);
+        limitedBy = Objects.requireNonNullElse(limitedBy, Limit.UNKNOWN);
+        metrics = Copies.of(metrics);
+        versusBaseline = Copies.of(versusBaseline);
+        processes = Copies.of(processes);
+        errors = Copies.of(errors);
+        loss = Copies.of(loss);
+        setup = Objects.requireNonNullElse(setup, Setup.UNKNOWN);
+        latencyCurve = Copies.of(latencyCurve);
+        warmup = Copies.of(warmup);
+        samples = Copies.of(samples);
+        rounds = Copies.of(rounds);
+    }
+
+    /** Whether it was run, and its numbers must not be trusted. */
+    public boolean failed() {
+        return !valid && skipped == null;
+    }
+}

@@ -1,0 +1,18 @@
+package loopmark.runner.results;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** What a difference from the baseline amounts to. For memory, faster means less. */
+public enum Verdict {
+    FASTER,
+    SLOWER,
+    SAME,
+    INCONCLUSIVE;
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
