@@ -1,0 +1,123 @@
+package loopmark.core.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import loopmark.core.cli.Failure;
+import loopmark.core.cli.Program;
+import loopmark.core.cli.Secrets;
+import loopmark.core.cli.Units;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** A load client's command line: the warm-up, the printed result, the exit code and {@code --on-demand}. */
+public abstract class LoadCommand implements Callable<Integer> {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(2);
+
+    @Mixin
+    protected LoadOptions load;
+
+    @Spec
+    private CommandSpec spec;
+
+    /** Opens sockets, sends what {@link Measurement#limits} allows, and closes them. */
+    protected abstract void run(Measurement measurement);
+
+    /** A command whose flags are not yet set, for a run on demand that brings its own. */
+    protected abstract LoadCommand fresh();
+
+    /** The value of --timeout when it is not given. */
+    protected Duration defaultTimeout() {
+        return DEFAULT_TIMEOUT;
+    }
+
+    /** Releases what outlives a run. It is called once, after the last. */
+    protected void finish() {}
+
+    @Override
+    public final Integer call() throws IOException {
+        try {
+            return load.onDemand ? serve() : runOnce();
+        } finally {
+            finish();
+        }
+    }
+
+    private int runOnce() throws JsonProcessingException {
+        LoadResult result =
+                measure(limits(), load.quiet ? silence() : spec.commandLine().getErr());
+        print(load.json ? JSON.writeValueAsString(result) : ResultText.of(result));
+        if (!result.problems().isEmpty()) {
+            throw new Failure(result.problems().get(0));
+        }
+        return 0;
+    }
+
+    private int serve() throws IOException {
+        print("{\"event\":\"ready\",\"pid\":" + ProcessHandle.current().pid() + "}");
+        BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        for (String order = orders.readLine(); order != null; order = orders.readLine()) {
+            print(answer(order.strip()));
+        }
+        return 0;
+    }
+
+    private String answer(String order) throws JsonProcessingException {
+        try {
+            return JSON.writeValueAsString(order.startsWith("[") ? runWithArguments(order) : runFor(order));
+        } catch (Failure | IllegalArgumentException | ParameterException e) {
+            return JSON.writeValueAsString(Map.of("error", Secrets.redact(String.valueOf(e.getMessage()))));
+        }
+    }
+
+    private LoadResult runWithArguments(String array) {
+        LoadCommand command = fresh();
+        try {
+            Program.commandLine(command).parseArgs(JSON.readValue(array, String[].class));
+        } catch (JsonProcessingException e) {
+            throw new Failure("not a JSON array of arguments: " + e.getOriginalMessage(), e);
+        }
+        return command.measure(command.limits(), silence());
+    }
+
+    private LoadResult runFor(String duration) {
+        return measure(duration.isEmpty() ? limits() : limits().lasting(Units.parseDuration(duration)), silence());
+    }
+
+    private LoadResult measure(Limits limits, PrintWriter progress) {
+        if (!load.warmup().isZero()) {
+            progress.println("warming up for " + Units.format(load.warmup()));
+            progress.flush();
+            run(new Measurement(limits.lasting(load.warmup()), silence()));
+        }
+        Measurement measurement = new Measurement(limits, progress);
+        run(measurement);
+        return measurement.result();
+    }
+
+    private Limits limits() {
+        return load.limits(defaultTimeout());
+    }
+
+    private void print(String text) {
+        PrintWriter out = spec.commandLine().getOut();
+        out.println(text);
+        out.flush();
+    }
+
+    private static PrintWriter silence() {
+        return new PrintWriter(Writer.nullWriter());
+    }
+}

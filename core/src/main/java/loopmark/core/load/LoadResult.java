@@ -1,0 +1,40 @@
+package loopmark.core.load;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a client prints with {@code --json}. What was not measured is absent.
+ *
+ * @param received right replies only
+ * @param lost requests that got no right reply
+ * @param cpuSeconds of the client itself, during this run
+ * @param compileSeconds of the client's JIT compiler, during this run
+ * @param perSecond right replies in each whole second
+ * @param rateHeld present in an open loop
+ * @param problems why the figures cannot be trusted; empty for a clean run
+ * @param loss where datagrams were lost, by cause
+ * @param metrics whatever else the client measured, with the unit in the name
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record LoadResult(
+        int format,
+        double seconds,
+        long sent,
+        long received,
+        long lost,
+        double rps,
+        Map<String, Long> errors,
+        @Nullable Double cpuSeconds,
+        @Nullable Double compileSeconds,
+        @Nullable Latency latency,
+        List<Long> perSecond,
+        @Nullable Boolean rateHeld,
+        List<String> problems,
+        @Nullable Map<String, Long> loss,
+        Map<String, Number> metrics) {
+
+    public static final int FORMAT = 1;
+}

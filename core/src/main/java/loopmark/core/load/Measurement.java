@@ -1,0 +1,165 @@
+package loopmark.core.load;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.PrintWriter;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import loopmark.core.cli.Failure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run, from its first request to its result. Only the client's main thread calls it: {@link #start}, a
+ * {@link #newTally} for each event loop, {@link #await}, and then whatever the client has to add.
+ */
+public final class Measurement {
+    private final Limits limits;
+    private final PrintWriter progress;
+    private final List<Tally> tallies = new ArrayList<>();
+    private final List<String> problems = new ArrayList<>();
+    private final Map<String, Number> metrics = new LinkedHashMap<>();
+    private @Nullable Map<String, Long> loss;
+    private Cost atStart = Cost.soFar();
+    private Cost atEnd = atStart;
+    private long startNanos = System.nanoTime();
+
+    public Measurement(Limits limits, PrintWriter progress) {
+        this.limits = limits;
+        this.progress = progress;
+    }
+
+    public Limits limits() {
+        return limits;
+    }
+
+    /** Starts the clock, once the sockets are open, and returns its reading. */
+    public long start() {
+        atStart = Cost.soFar();
+        startNanos = System.nanoTime();
+        return startNanos;
+    }
+
+    public Tally newTally() {
+        Tally tally = new Tally(startNanos);
+        tallies.add(tally);
+        return tally;
+    }
+
+    /** Prints a line of progress each second until the loops are {@code done} with their tallies. */
+    public void await(CompletableFuture<?> done) {
+        long before = 0;
+        while (!isDoneWithinASecond(done)) {
+            long received = tallies.stream().mapToLong(Tally::receivedSoFar).sum();
+            double seconds = (System.nanoTime() - startNanos) / 1e9;
+            say(String.format(
+                    Locale.ROOT,
+                    "%4.0f s  %,13d replies  %,11d in the last second",
+                    seconds,
+                    received,
+                    received - before));
+            before = received;
+        }
+        atEnd = Cost.soFar();
+    }
+
+    /** Prints a line of progress, unless the user asked for none. */
+    public void say(String line) {
+        progress.println(line);
+        progress.flush();
+    }
+
+    /** Marks the result as one that cannot be trusted. */
+    public void problem(String sentence) {
+        problems.add(sentence);
+    }
+
+    public void metric(String nameWithUnit, Number value) {
+        metrics.put(nameWithUnit, value);
+    }
+
+    public void loss(Map<String, Long> byCause) {
+        loss = new LinkedHashMap<>(byCause);
+    }
+
+    /** The result so far, which may be asked for again after more was added. */
+    public LoadResult result() {
+        Tally total = new Tally(startNanos);
+        tallies.forEach(total::add);
+        long received = total.receivedSoFar();
+        double seconds = total.seconds();
+        return new LoadResult(
+                LoadResult.FORMAT,
+                seconds,
+                total.sentInAll(),
+                received,
+                total.sentInAll() - received,
+                seconds > 0 ? received / seconds : 0,
+                total.errors(),
+                difference(atStart.cpuSeconds(), atEnd.cpuSeconds()),
+                difference(atStart.compileSeconds(), atEnd.compileSeconds()),
+                received > 0 ? Latency.of(total.latencies()) : null,
+                total.wholeSeconds(),
+                limits.isOpenLoop() ? total.heldRate() : null,
+                problemsOf(total),
+                loss,
+                new LinkedHashMap<>(metrics));
+    }
+
+    private List<String> problemsOf(Tally total) {
+        List<String> all = new ArrayList<>(problems);
+        all.addAll(total.errorSummaries());
+        if (!total.heldRate()) {
+            all.add(String.format(
+                    Locale.ROOT,
+                    "could not hold the rate of %,.0f requests per second: %,d went out in %.2f s",
+                    limits.rate(),
+                    total.sentInAll(),
+                    total.seconds()));
+        }
+        return all;
+    }
+
+    private static boolean isDoneWithinASecond(CompletableFuture<?> done) {
+        try {
+            done.get(1, SECONDS);
+            return true;
+        } catch (TimeoutException stillRunning) {
+            return false;
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof Failure failure
+                    ? failure
+                    : new Failure("the run failed: " + Failure.reason(e), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("the run was interrupted", e);
+        }
+    }
+
+    private static @Nullable Double difference(@Nullable Double before, @Nullable Double after) {
+        return before == null || after == null ? null : after - before;
+    }
+
+    /** What this process has used, as far as the platform tells. */
+    private record Cost(
+            @Nullable Double cpuSeconds, @Nullable Double compileSeconds) {
+        static Cost soFar() {
+            CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+            boolean timed = compiler != null && compiler.isCompilationTimeMonitoringSupported();
+            return new Cost(
+                    ProcessHandle.current()
+                            .info()
+                            .totalCpuDuration()
+                            .map(cpu -> cpu.toNanos() / 1e9)
+                            .orElse(null),
+                    timed ? compiler.getTotalCompilationTime() / 1e3 : null);
+        }
+    }
+}

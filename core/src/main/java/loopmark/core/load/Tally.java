@@ -1,0 +1,120 @@
+package loopmark.core.load;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.HdrHistogram.Histogram;
+
+/**
+ * What one event loop counted in one run. Only that loop writes to it, without a lock or an allocation for a good
+ * reply; other threads may call {@link #receivedSoFar} at any time, and the rest once the loop has finished.
+ */
+public final class Tally {
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+    private static final long LONGEST_LATENCY = TimeUnit.HOURS.toNanos(1);
+
+    private final long startNanos;
+    private final Histogram latencies = new Histogram(LONGEST_LATENCY, 3);
+    private final AtomicLong received = new AtomicLong();
+    private final Map<String, Long> errors = new TreeMap<>();
+    private final Map<String, String> firstErrors = new TreeMap<>();
+    private long[] perSecond = new long[64];
+    private long sent;
+    private long elapsedNanos;
+    private boolean heldRate = true;
+
+    Tally(long startNanos) {
+        this.startNanos = startNanos;
+    }
+
+    public void sent(long requests) {
+        sent += requests;
+    }
+
+    /** Counts a right reply that arrived at {@code now}, for a request whose latency counts from {@code sinceNanos}. */
+    public void received(long sinceNanos, long now) {
+        latencies.recordValue(Math.min(Math.max(0, now - sinceNanos), LONGEST_LATENCY));
+        received.setOpaque(received.getPlain() + 1);
+        elapsedNanos = Math.max(elapsedNanos, now - startNanos);
+        int second = (int) (elapsedNanos / SECOND);
+        if (second >= perSecond.length) {
+            perSecond = Arrays.copyOf(perSecond, second * 2);
+        }
+        perSecond[second]++;
+    }
+
+    /** Counts an error. Only the first of each kind is asked for its {@code detail}, which the result quotes. */
+    public void error(String kind, Supplier<String> detail) {
+        if (errors.merge(kind, 1L, Long::sum) == 1) {
+            firstErrors.put(kind, detail.get());
+        }
+    }
+
+    /** Notes how sending ended. */
+    public void finish(Pacer pacer) {
+        finish(pacer.endNanos());
+        heldRate &= pacer.heldRate();
+    }
+
+    /** Notes that the run lasted at least until {@code endNanos}. */
+    public void finish(long endNanos) {
+        elapsedNanos = Math.max(elapsedNanos, endNanos - startNanos);
+    }
+
+    public long receivedSoFar() {
+        return received.getOpaque();
+    }
+
+    void add(Tally other) {
+        latencies.add(other.latencies);
+        received.addAndGet(other.received.get());
+        sent += other.sent;
+        other.errors.forEach((kind, count) -> errors.merge(kind, count, Long::sum));
+        other.firstErrors.forEach(firstErrors::putIfAbsent);
+        perSecond = Arrays.copyOf(perSecond, Math.max(perSecond.length, other.perSecond.length));
+        for (int second = 0; second < other.perSecond.length; second++) {
+            perSecond[second] += other.perSecond[second];
+        }
+        elapsedNanos = Math.max(elapsedNanos, other.elapsedNanos);
+        heldRate &= other.heldRate;
+    }
+
+    long sentInAll() {
+        return sent;
+    }
+
+    double seconds() {
+        return elapsedNanos / 1e9;
+    }
+
+    boolean heldRate() {
+        return heldRate;
+    }
+
+    Histogram latencies() {
+        return latencies;
+    }
+
+    Map<String, Long> errors() {
+        return errors;
+    }
+
+    /** One sentence for each kind of error. */
+    List<String> errorSummaries() {
+        return errors.entrySet().stream()
+                .map(error -> "%s errors: %s; the first: %s"
+                        .formatted(error.getKey(), error.getValue(), firstErrors.get(error.getKey())))
+                .toList();
+    }
+
+    /** Replies in each whole second; a part of a second at the end would look like a drop. */
+    List<Long> wholeSeconds() {
+        return Arrays.stream(Arrays.copyOf(perSecond, (int) (elapsedNanos / SECOND)))
+                .boxed()
+                .toList();
+    }
+}
