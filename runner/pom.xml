@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>loopmark</groupId>
+      <artifactId>core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
