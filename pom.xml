@@ -15,6 +15,7 @@
     <module>testkit</module>
     <module>core</module>
     <module>http</module>
+    <module>activation</module>
 
     <!-- Servers -->
 
@@ -154,6 +155,21 @@
         <groupId>org.mongodb</groupId>
         <artifactId>mongodb-driver-reactivestreams</artifactId>
         <version>5.15.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.projectreactor</groupId>
+        <artifactId>reactor-core</artifactId>
+        <version>3.8.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.17</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-nop</artifactId>
+        <version>2.0.17</version>
       </dependency>
       <dependency>
         <groupId>org.tomlj</groupId>

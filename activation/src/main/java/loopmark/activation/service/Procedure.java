@@ -1,0 +1,12 @@
+package loopmark.activation.service;
+
+import java.util.List;
+import loopmark.activation.store.Store;
+
+/** What one kind of call does with the stores, written once for one call or many, waiting or not. */
+interface Procedure<S> {
+    List<Store> stores();
+
+    /** Sees to it that each of the flight's calls is answered. */
+    void run(Flight<S> flight);
+}

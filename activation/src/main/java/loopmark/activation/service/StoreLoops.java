@@ -1,0 +1,9 @@
+package loopmark.activation.service;
+
+/** Which threads serve the stores' sockets. */
+public enum StoreLoops {
+    /** The server's event loops, so that a store's reply needs no other thread. */
+    SHARED,
+    /** As many loops again. */
+    OWN
+}
