@@ -32,6 +32,15 @@ public abstract class LoadCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
+    /** --threads defaults to half the cores, at most 4. */
+    protected LoadCommand() {
+        this(Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2)));
+    }
+
+    protected LoadCommand(int defaultThreads) {
+        load = new LoadOptions(defaultThreads);
+    }
+
     /** Opens sockets, sends what {@link Measurement#limits} allows, and closes them. */
     protected abstract void run(Measurement measurement);
 

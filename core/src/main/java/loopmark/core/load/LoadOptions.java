@@ -40,8 +40,8 @@ public final class LoadOptions {
     @Option(
             names = {"-t", "--threads"},
             paramLabel = "N",
-            description = "Event loops. Default: half the cores, at most 4.")
-    private int threads = Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
+            description = "Event loops. Default: ${DEFAULT-VALUE}.")
+    private int threads;
 
     @Option(names = "--transport", paramLabel = "NAME", description = "auto (default), epoll, io_uring, kqueue or nio.")
     private Transport transport = Transport.AUTO;
@@ -59,6 +59,10 @@ public final class LoadOptions {
             description = "Stay warm, and make one run for each line of standard input: an empty line, a duration, or"
                     + " a JSON array of arguments.")
     boolean onDemand;
+
+    LoadOptions(int defaultThreads) {
+        threads = defaultThreads;
+    }
 
     public int threads() {
         UsageError.requireAtLeast("--threads", threads, 1);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param problems why the figures cannot be trusted; empty for a clean run
  * @param loss where datagrams were lost, by cause
  * @param metrics whatever else the client measured, with the unit in the name
+ * @param notes what helps to read the figures, without making them wrong
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record LoadResult(
@@ -34,7 +35,8 @@ public record LoadResult(
         @Nullable Boolean rateHeld,
         List<String> problems,
         @Nullable Map<String, Long> loss,
-        Map<String, Number> metrics) {
+        Map<String, Number> metrics,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> notes) {
 
     public static final int FORMAT = 1;
 }

@@ -25,6 +25,7 @@ public final class Measurement {
     private final PrintWriter progress;
     private final List<Tally> tallies = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
     private final Map<String, Number> metrics = new LinkedHashMap<>();
     private @Nullable Map<String, Long> loss;
     private Cost atStart = Cost.soFar();
@@ -81,6 +82,11 @@ public final class Measurement {
         problems.add(sentence);
     }
 
+    /** Adds a remark or a piece of advice, which leaves the result as good as it was. */
+    public void note(String sentence) {
+        notes.add(sentence);
+    }
+
     public void metric(String nameWithUnit, Number value) {
         metrics.put(nameWithUnit, value);
     }
@@ -110,7 +116,8 @@ public final class Measurement {
                 limits.isOpenLoop() ? total.heldRate() : null,
                 problemsOf(total),
                 loss,
-                new LinkedHashMap<>(metrics));
+                new LinkedHashMap<>(metrics),
+                List.copyOf(notes));
     }
 
     private List<String> problemsOf(Tally total) {

@@ -31,6 +31,7 @@ final class ResultText {
         }
         text.numbers("Also", result.metrics());
         result.problems().forEach(problem -> text.line("Problem", problem));
+        result.notes().forEach(note -> text.line("Note", note));
         return text.lines.toString();
     }
 

@@ -37,14 +37,19 @@ public final class Tally {
 
     /** Counts a right reply that arrived at {@code now}, for a request whose latency counts from {@code sinceNanos}. */
     public void received(long sinceNanos, long now) {
-        latencies.recordValue(Math.min(Math.max(0, now - sinceNanos), LONGEST_LATENCY));
-        received.setOpaque(received.getPlain() + 1);
+        received(sinceNanos, now, 1);
+    }
+
+    /** Counts right replies that share both times, as those to one burst do. */
+    public void received(long sinceNanos, long now, int count) {
+        latencies.recordValueWithCount(Math.min(Math.max(0, now - sinceNanos), LONGEST_LATENCY), count);
+        received.setOpaque(received.getPlain() + count);
         elapsedNanos = Math.max(elapsedNanos, now - startNanos);
         int second = (int) (elapsedNanos / SECOND);
         if (second >= perSecond.length) {
             perSecond = Arrays.copyOf(perSecond, second * 2);
         }
-        perSecond[second]++;
+        perSecond[second] += count;
     }
 
     /** Counts an error. Only the first of each kind is asked for its {@code detail}, which the result quotes. */
