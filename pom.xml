@@ -18,8 +18,10 @@
     <module>activation</module>
 
     <!-- Servers -->
+    <module>server-udp</module>
 
     <!-- Clients -->
+    <module>client-udp</module>
 
     <!-- Others' software, and the mesh in front of it -->
     <module>peers</module>

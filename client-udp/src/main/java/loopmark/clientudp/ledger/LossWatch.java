@@ -1,0 +1,191 @@
+package loopmark.clientudp.ledger;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import loopmark.core.udp.Batching;
+import loopmark.core.udp.SocketTable;
+import loopmark.core.udp.UdpConfig;
+import loopmark.core.udp.UdpContract;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the kernel's and the server's counters before and after a run, and samples the queues while it lasts. */
+public final class LossWatch implements AutoCloseable {
+    private static final long LEAST_PAUSE_NANOS = MILLISECONDS.toNanos(10);
+    private static final long LONGEST_PAUSE_NANOS = SECONDS.toNanos(1);
+    // Sampling takes the client's CPU, so each sample is followed by a pause this many times as long.
+    private static final int PAUSE_FACTOR = 50;
+    private static final String GRO = "with GRO the kernel counts a joined packet as one drop";
+
+    private final Subject subject;
+    private final Set<InetSocketAddress> clientAddresses;
+    private final Path procNet;
+    private final Duration adminLimit;
+    private final boolean serverIsHere;
+    private final SocketWatch server;
+    private final SocketWatch client;
+    private final Scrape atStart;
+    private final ScheduledExecutorService sampler =
+            Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("queues", true));
+    private OptionalLong scrapedPeakBytes = OptionalLong.empty();
+
+    /** The two ends of a run. */
+    public record Subject(
+            InetSocketAddress server, @Nullable URI serverMetrics, List<InetSocketAddress> clients, UdpConfig udp) {}
+
+    /**
+     * What the counters say.
+     *
+     * @param peaks the deepest queues that were seen, by their names in the result
+     */
+    public record Findings(
+            Reading serverBuffer,
+            Reading serverDropped,
+            Reading clientBuffer,
+            long serverQueuedBytes,
+            Map<String, Long> peaks) {}
+
+    private LossWatch(Subject subject, Path procNet, Duration adminLimit) {
+        this.subject = subject;
+        this.procNet = procNet;
+        this.adminLimit = adminLimit;
+        clientAddresses = Set.copyOf(subject.clients());
+        serverIsHere = isOwn(subject.server().getAddress());
+        atStart = Scrape.of(subject.serverMetrics(), adminLimit);
+        SocketTable table = table();
+        server = new SocketWatch(serverRows(table));
+        client = new SocketWatch(clientRows(table));
+    }
+
+    public static LossWatch start(Subject subject, Path procNet, Duration adminLimit) {
+        LossWatch watch = new LossWatch(subject, procNet, adminLimit);
+        watch.sampler.schedule(watch::sampleAgainAndAgain, LEAST_PAUSE_NANOS, NANOSECONDS);
+        // A scrape costs the server CPU, so it is the last resort, and rare.
+        if (!watch.server.sawAny() && watch.atStart.failure() == null) {
+            watch.sampler.scheduleWithFixedDelay(watch::scrape, 1, 1, SECONDS);
+        }
+        return watch;
+    }
+
+    /** Takes the last reading. The client's sockets must still be open. */
+    public Findings finish() {
+        close();
+        sample();
+        return findings(scrape());
+    }
+
+    @Override
+    public void close() {
+        sampler.shutdownNow();
+    }
+
+    private void sampleAgainAndAgain() {
+        long start = System.nanoTime();
+        sample();
+        long pause = Math.max(LEAST_PAUSE_NANOS, PAUSE_FACTOR * (System.nanoTime() - start));
+        sampler.schedule(this::sampleAgainAndAgain, Math.min(LONGEST_PAUSE_NANOS, pause), NANOSECONDS);
+    }
+
+    private synchronized void sample() {
+        SocketTable table = table();
+        server.update(serverRows(table));
+        client.update(clientRows(table));
+    }
+
+    private Scrape scrape() {
+        // An admin port that did not answer at the start has nothing to compare with, and is not waited for twice.
+        Scrape scrape = atStart.failure() == null ? Scrape.of(subject.serverMetrics(), adminLimit) : atStart;
+        scrape.value(UdpContract.RECEIVE_QUEUE).ifPresent(this::noteScrapedQueue);
+        return scrape;
+    }
+
+    private synchronized void noteScrapedQueue(long bytes) {
+        scrapedPeakBytes = OptionalLong.of(Math.max(bytes, scrapedPeakBytes.orElse(0)));
+    }
+
+    private synchronized Findings findings(Scrape atEnd) {
+        Map<String, Long> peaks = new LinkedHashMap<>();
+        (server.sawAny() ? OptionalLong.of(server.peakBytes()) : scrapedPeakBytes)
+                .ifPresent(bytes -> peaks.put("serverQueuePeakBytes", bytes));
+        if (client.sawAny()) {
+            peaks.put("clientQueuePeakBytes", client.peakBytes());
+        }
+        long queuedBytes = atEnd.value(UdpContract.RECEIVE_QUEUE).orElse(server.queuedBytes());
+        return new Findings(serverBuffer(atEnd), serverDropped(atEnd), clientBuffer(), queuedBytes, peaks);
+    }
+
+    // The server's own word comes first: the socket at its address on this host may be a relay's.
+    private Reading serverBuffer(Scrape atEnd) {
+        Reading scraped = atEnd.since(atStart, UdpContract.RECEIVE_DROPS);
+        boolean wasScraped = scraped.quality() == Reading.Quality.EXACT;
+        if (!wasScraped && !server.sawAny()) {
+            return Reading.unreadable("this host's kernel lists no such socket, and " + scraped.caveat());
+        }
+        long drops = wasScraped ? scraped.count() : server.drops();
+        OptionalLong gro = atStart.value(UdpContract.GRO);
+        // Within one host, only the sender can have joined datagrams.
+        boolean neverJoined = serverIsHere && subject.udp().batching() != Batching.GSO;
+        if (neverJoined || gro.orElse(1) == 0) {
+            return Reading.exact(drops);
+        }
+        return Reading.atLeast(
+                drops, gro.isPresent() ? GRO : GRO + ", and only --server-admin tells whether the server uses it");
+    }
+
+    private Reading serverDropped(Scrape atEnd) {
+        long total = 0;
+        for (String kind : UdpContract.DROP_KINDS) {
+            Reading reading = atEnd.since(atStart, "loopmark_errors_total{kind=\"" + kind + "\"}");
+            if (reading.quality() == Reading.Quality.UNREADABLE) {
+                return reading;
+            }
+            total += reading.count();
+        }
+        return Reading.exact(total);
+    }
+
+    private Reading clientBuffer() {
+        if (!client.sawAny()) {
+            return Reading.unreadable("this system has no " + procNet.resolve("udp") + " that lists the sockets");
+        }
+        return subject.udp().gro() ? Reading.atLeast(client.drops(), GRO) : Reading.exact(client.drops());
+    }
+
+    private SocketTable table() {
+        return SocketTable.read(procNet).orElseGet(() -> new SocketTable(List.of()));
+    }
+
+    private List<SocketTable.Row> serverRows(SocketTable table) {
+        return serverIsHere ? table.listeningOn(subject.server()) : List.of();
+    }
+
+    private List<SocketTable.Row> clientRows(SocketTable table) {
+        return table.rows().stream()
+                .filter(row -> row.connected() && clientAddresses.contains(row.local()))
+                .toList();
+    }
+
+    private static boolean isOwn(InetAddress address) {
+        try {
+            return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
+        } catch (SocketException unknown) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package loopmark.clientudp.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import loopmark.core.cli.Failure;
+import loopmark.core.cli.Secrets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The server's metrics at one moment, by their names with labels.
+ *
+ * @param failure why there are none
+ */
+record Scrape(Map<String, Long> values, @Nullable String failure) {
+    private static final int MOST_BYTES = 4 << 20;
+    private static final Pattern SAMPLE =
+            Pattern.compile("^(loopmark_\\S+) (\\d+(?:\\.\\d+)?(?:[eE][+-]?\\d+)?)$", Pattern.MULTILINE);
+
+    static Scrape of(@Nullable URI metrics, Duration limit) {
+        if (metrics == null) {
+            return new Scrape(Map.of(), "--server-admin URL was not given");
+        }
+        try {
+            return parse(fetch(metrics, (int) Math.min(Integer.MAX_VALUE, Math.max(1, limit.toMillis()))));
+        } catch (IOException e) {
+            return new Scrape(Map.of(), Secrets.redact(metrics + " did not answer (" + Failure.reason(e) + ")"));
+        }
+    }
+
+    static Scrape parse(String text) {
+        Map<String, Long> values = new HashMap<>();
+        for (Matcher sample = SAMPLE.matcher(text); sample.find(); ) {
+            values.put(sample.group(1), (long) Double.parseDouble(sample.group(2)));
+        }
+        return new Scrape(values, null);
+    }
+
+    OptionalLong value(String name) {
+        Long value = values.get(name);
+        return value == null ? OptionalLong.empty() : OptionalLong.of(value);
+    }
+
+    /** How much a counter has risen since {@code before}. */
+    Reading since(Scrape before, String name) {
+        String unanswered = before.failure != null ? before.failure : failure;
+        if (unanswered != null) {
+            return Reading.unreadable(unanswered);
+        }
+        if (value(name).isEmpty() || before.value(name).isEmpty()) {
+            return Reading.unreadable("the server's metrics have no " + name);
+        }
+        long rise = value(name).getAsLong() - before.value(name).getAsLong();
+        return rise < 0 ? Reading.unreadable("the server was restarted during the run") : Reading.exact(rise);
+    }
+
+    private static String fetch(URI metrics, int millis) throws IOException {
+        HttpURLConnection connection = (HttpURLConnection) metrics.toURL().openConnection(Proxy.NO_PROXY);
+        connection.setConnectTimeout(millis);
+        connection.setReadTimeout(millis);
+        connection.setInstanceFollowRedirects(false);
+        try {
+            if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+                throw new IOException("status " + connection.getResponseCode());
+            }
+            try (InputStream body = connection.getInputStream()) {
+                return new String(body.readNBytes(MOST_BYTES), UTF_8);
+            }
+        } finally {
+            connection.disconnect();
+        }
+    }
+}

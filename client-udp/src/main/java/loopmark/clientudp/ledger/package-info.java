@@ -1,0 +1,5 @@
+/** Puts each lost request down to a cause, from counters alone. */
+@NullMarked
+package loopmark.clientudp.ledger;
+
+import org.jspecify.annotations.NullMarked;

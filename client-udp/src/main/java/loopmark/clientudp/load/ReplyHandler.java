@@ -1,0 +1,44 @@
+package loopmark.clientudp.load;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.DatagramPacket;
+import loopmark.clientudp.message.ReplyCheck;
+
+/** Takes one socket's datagrams to its sender, releases them, and notices those that were overtaken. */
+final class ReplyHandler extends ChannelInboundHandlerAdapter {
+    private final Sender sender;
+    private final Lane lane;
+    private long highestSeq;
+
+    ReplyHandler(Sender sender, Lane lane) {
+        this.sender = sender;
+        this.lane = lane;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext ctx, Object message) {
+        ByteBuf datagram = ((DatagramPacket) message).content();
+        try {
+            long seq = sender.onReply(datagram);
+            if (seq > highestSeq) {
+                highestSeq = seq;
+            } else if (seq != ReplyCheck.NONE) {
+                lane.counts.reordered++;
+            }
+        } finally {
+            datagram.release();
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext ctx) {
+        sender.onReadComplete();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
+        lane.onSocketError(cause);
+    }
+}

@@ -1,0 +1,5 @@
+/** What each mode answers. */
+@NullMarked
+package loopmark.serverudp.reply;
+
+import org.jspecify.annotations.NullMarked;
