@@ -35,7 +35,6 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <netty.version>4.2.21.Final</netty.version>
     <jmh.version>1.37</jmh.version>
-    <jte.version>3.2.5</jte.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <!-- Every Netty write and close returns a future; a failure reaches the pipeline without it. -->
     <errorprone.checks>-Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:AnnotatedPackages=loopmark</errorprone.checks>
@@ -194,9 +193,9 @@
         <version>1.1</version>
       </dependency>
       <dependency>
-        <groupId>gg.jte</groupId>
-        <artifactId>jte</artifactId>
-        <version>${jte.version}</version>
+        <groupId>com.samskivert</groupId>
+        <artifactId>jmustache</artifactId>
+        <version>1.16</version>
       </dependency>
       <dependency>
         <groupId>org.webjars.npm</groupId>

@@ -48,6 +48,14 @@
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>echarts</artifactId>
+      <!-- The minified bundle already holds them. -->
+      <exclusions>
+        <exclusion><groupId>org.webjars.npm</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
     </dependency>
     <dependency>
       <groupId>tools.profiler</groupId>
@@ -71,6 +79,16 @@
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
           <outputFile>${project.build.directory}/loopmark.jar</outputFile>
+          <filters combine.children="append">
+            <filter>
+              <artifact>org.webjars.npm:echarts</artifact>
+              <includes>
+                <include>**/dist/echarts.min.js</include>
+                <include>**/LICENSE*</include>
+                <include>**/NOTICE</include>
+              </includes>
+            </filter>
+          </filters>
         </configuration>
       </plugin>
     </plugins>

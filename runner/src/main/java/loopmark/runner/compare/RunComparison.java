@@ -1,0 +1,138 @@
+package loopmark.runner.compare;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import loopmark.runner.report.Cells;
+import loopmark.runner.report.Figures;
+import loopmark.runner.report.Table;
+import loopmark.runner.report.Table.Cell;
+import loopmark.runner.report.Table.Row;
+import loopmark.runner.results.Facts;
+import loopmark.runner.results.Keys;
+import loopmark.runner.results.Results;
+import loopmark.runner.results.ScenarioResult;
+import loopmark.runner.results.VariantResult;
+import loopmark.runner.verdict.Comparisons;
+
+/** Each variant of one saved run against the variant of the same name in an earlier one. */
+final class RunComparison {
+    private static final List<Cell> HEADINGS = List.of(
+            Cell.text("Variant"),
+            Cell.text("Metric"),
+            Cell.number("Before", ""),
+            Cell.number("After", ""),
+            Cell.number("Ratio", ""),
+            Cell.number("Detectable", ""),
+            Cell.text("Verdict"));
+
+    private final List<Row> rows = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    private record Name(String scenario, String variant) {
+        @Override
+        public String toString() {
+            return scenario + " / " + variant;
+        }
+    }
+
+    private record Measured(String metric, VariantResult variant) {}
+
+    RunComparison(Results before, Results after) {
+        warnings.add("The two runs were not interleaved, so whatever changed on the machine between them counts as a"
+                + " difference, and the intervals do not cover it. To be sure, make both variants of one run.");
+        compareEnvironments(before.environment(), after.environment());
+        Map<Name, Measured> earlier = measured(before);
+        Map<Name, Measured> later = measured(after);
+        if (earlier.size() == 1 && later.size() == 1) {
+            // Two runs of one variant each can only be meant for each other, whatever their names.
+            later.forEach(
+                    (name, one) -> compare(name, earlier.values().iterator().next(), one));
+            return;
+        }
+        later.forEach((name, one) -> {
+            Measured other = earlier.remove(name);
+            if (other == null) {
+                warnings.add(name + " was measured only in the second run.");
+            } else {
+                compare(name, other, one);
+            }
+        });
+        earlier.keySet().forEach(name -> warnings.add(name + " was measured only in the first run."));
+    }
+
+    Table table() {
+        return new Table("", HEADINGS, List.copyOf(rows));
+    }
+
+    List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    private static Map<Name, Measured> measured(Results results) {
+        Map<Name, Measured> all = new LinkedHashMap<>();
+        for (ScenarioResult scenario : results.scenarios()) {
+            for (VariantResult variant : scenario.variants()) {
+                if (variant.skipped() == null) {
+                    all.put(new Name(scenario.name(), variant.name()), new Measured(scenario.metric(), variant));
+                }
+            }
+        }
+        return all;
+    }
+
+    private void compare(Name name, Measured earlier, Measured later) {
+        VariantResult before = earlier.variant();
+        VariantResult after = later.variant();
+        boolean valid = before.valid() && after.valid();
+        Stream.of(later.metric(), Keys.CPU, Keys.RPS, Keys.P99)
+                .distinct()
+                .filter(Keys::hasDirection)
+                .forEach(key -> Comparisons.unpaired(key, before.rounds(), after.rounds(), valid)
+                        .ifPresent(comparison -> rows.add(new Row(
+                                !valid,
+                                List.of(
+                                        Cell.text(name.toString()),
+                                        Cell.text(Figures.title(key)),
+                                        Cells.estimate(key, before.metrics().get(key)),
+                                        Cells.estimate(key, after.metrics().get(key)),
+                                        Cells.ratio(comparison),
+                                        Cells.detectable(comparison),
+                                        valid ? Cells.verdict(comparison) : Cells.invalid())))));
+        problems(name + " in the first run", before);
+        problems(name + " in the second run", after);
+        if (!Objects.equals(before.setup().driver(), after.setup().driver())) {
+            warnings.add(name + " was driven by " + before.setup().driver() + ", then by "
+                    + after.setup().driver() + ".");
+        }
+    }
+
+    private void problems(String who, VariantResult variant) {
+        variant.problems()
+                .forEach(
+                        code -> warnings.add(who + ": " + variant.explanations().getOrDefault(code, code)));
+    }
+
+    private void compareEnvironments(Map<String, Object> before, Map<String, Object> after) {
+        if (before.isEmpty() || after.isEmpty()) {
+            warnings.add("At least one run does not say what machine it was made on.");
+            return;
+        }
+        Map<String, String> earlier = Facts.flatten(before);
+        Map<String, String> later = Facts.flatten(after);
+        Set<String> names = new LinkedHashSet<>(earlier.keySet());
+        names.addAll(later.keySet());
+        for (String name : names) {
+            String was = earlier.getOrDefault(name, "absent");
+            String is = later.getOrDefault(name, "absent");
+            if (!was.equals(is)) {
+                warnings.add("The environments differ: " + name + " was " + was + ", then " + is + ".");
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package loopmark.runner.imports;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the runs in a text, whatever stands between and in front of their lines. */
+final class RunScanner {
+    private static final int LONGEST_LINE = 10_000;
+    private static final int LONGEST_QUOTE = 100;
+
+    private static final Pattern COLOURS = Pattern.compile("\\e\\[[\\d;?]{0,20}[A-Za-z]");
+    private static final Pattern EMPHASIS = Pattern.compile("\\*\\*|`|</?(?:pre|code|b|p|br ?/?)>|[\\p{Cf}\\uFFFD]");
+    private static final Pattern SPACES = Pattern.compile("(?:[\\h\\p{Cntrl}]|&nbsp;)++");
+
+    /** A quote, comment or list mark, or the time stamp or name that a CI or container log puts first. */
+    private static final Pattern MARGIN = Pattern.compile(
+            "^(?:[ >#*/|\"-]|\\d{4}-\\d\\d-\\d\\d[T ][\\d:.,]++Z?|\\[[^\\]]{1,40}\\]|[\\w.-]{1,60} \\| )*+");
+
+    private static final Pattern COMMAND =
+            Pattern.compile("(?:^|[ $#%>/])((?:wrk2?|ab|h2load)(?:\\.exe)? (?:-|http).*)");
+
+    private final List<ToolRun> runs = new ArrayList<>();
+    private @Nullable ToolRun current;
+    private @Nullable String command;
+
+    private RunScanner() {}
+
+    static List<ToolRun> scan(String text) {
+        RunScanner scanner = new RunScanner();
+        // PowerShell's >> appends UTF-16 to a file of any encoding; without its zero bytes that is ASCII again.
+        List<String> lines =
+                text.replace("\0", "").replace("\r\r\n", "\n").lines().toList();
+        for (int index = 0; index < lines.size(); index++) {
+            String line = lines.get(index);
+            scanner.read(clean(line.substring(0, Math.min(line.length(), LONGEST_LINE))), index + 1);
+        }
+        return scanner.runs;
+    }
+
+    private static String clean(String line) {
+        String plain = EMPHASIS.matcher(COLOURS.matcher(line).replaceAll("")).replaceAll("");
+        return MARGIN.matcher(SPACES.matcher(plain).replaceAll(" "))
+                .replaceFirst("")
+                .strip();
+    }
+
+    /** Prose may quote a figure, so a line counts only if it starts as the tool starts it, or holds a run's start. */
+    private void read(String line, int number) {
+        int from = readAt(line, 0, number);
+        if (from < 0) {
+            from = startWithin(line);
+            noteCommand(from < 0 ? line : line.substring(0, from));
+            if (current != null && !line.isEmpty()) {
+                current.endPercentiles();
+            }
+        }
+        // Pasting through a web page can join a whole run into one line.
+        while (from >= 0 && from < line.length()) {
+            int end = from == 0 || line.charAt(from - 1) == ' ' || startWithin(line) == from
+                    ? readAt(line, from, number)
+                    : -1;
+            from = Math.max(end, from + 1);
+        }
+    }
+
+    /** Returns where the rule that starts at {@code from} ends, or -1 if none does. */
+    private int readAt(String line, int from, int number) {
+        for (Rule rule : Grammar.RULES) {
+            if (!at(rule.label(), line, from).lookingAt()) {
+                continue;
+            }
+            boolean continues = current != null && current.continuesWith(rule);
+            if (rule.kind() == Rule.Kind.PERCENTILE && !continues) {
+                continue;
+            }
+            ToolRun run = continues && current != null ? current : begin(rule.tool(), number);
+            Matcher whole = at(rule.whole(), line, from);
+            if (whole.lookingAt()) {
+                run.take(rule, whole, quote(line, from));
+                return whole.end();
+            }
+            run.damaged(
+                    rule,
+                    new Mistake(number, "cannot read `" + quote(line, from) + "`; write it as " + run.tool + " does"));
+            return line.length();
+        }
+        return -1;
+    }
+
+    /** Where a line goes on with a run's first words, as after a prompt, or with ab's giving up, as after its dots. */
+    private static int startWithin(String line) {
+        return Grammar.RULES.stream()
+                .filter(rule -> rule.kind() == Rule.Kind.START
+                        || (rule.kind() == Rule.Kind.ABORT && line.startsWith("Benchmarking ")))
+                .map(rule -> rule.label().matcher(line))
+                .filter(Matcher::find)
+                .mapToInt(Matcher::start)
+                .min()
+                .orElse(-1);
+    }
+
+    private void noteCommand(String text) {
+        Matcher typed = COMMAND.matcher(text);
+        if (typed.find()) {
+            command = typed.group(1).strip();
+        }
+    }
+
+    private ToolRun begin(Tool tool, int number) {
+        ToolRun run =
+                new ToolRun(tool, number, command != null && command.startsWith(tool.toString()) ? command : null);
+        runs.add(run);
+        current = run;
+        command = null;
+        return run;
+    }
+
+    private static Matcher at(Pattern pattern, String line, int from) {
+        return pattern.matcher(line).region(from, line.length());
+    }
+
+    private static String quote(String line, int from) {
+        return line.substring(from, Math.min(line.length(), from + LONGEST_QUOTE));
+    }
+}

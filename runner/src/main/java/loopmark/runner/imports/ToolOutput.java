@@ -1,0 +1,125 @@
+package loopmark.runner.imports;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import loopmark.runner.results.Keys;
+import loopmark.runner.results.Problems;
+import loopmark.runner.results.Round;
+
+/** Turns what wrk, wrk2, ab or h2load printed into a round, for the drivers and for {@code import} alike. */
+public final class ToolOutput {
+    private static final double RATE_HELD = 0.95;
+    private static final Pattern WRK2_RATE = Pattern.compile(" (?:-R ?|--rate[ =])(\\d{1,12})([kK]?)(?: |$)");
+
+    private ToolOutput() {}
+
+    /** Reads the output of one finished run; the message of an IllegalArgumentException says what is wrong with it. */
+    public static Round.Builder single(String text) {
+        List<ToolRun> runs = RunScanner.scan(text);
+        if (runs.size() != 1) {
+            throw new IllegalArgumentException("expected the output of one run, but found " + runs.size());
+        }
+        ToolRun run = runs.get(0);
+        if (!run.mistakes().isEmpty()) {
+            Mistake first = run.mistakes().get(0);
+            throw new IllegalArgumentException("line " + first.line() + ": " + first.message());
+        }
+        return round(run);
+    }
+
+    static Round.Builder round(ToolRun run) {
+        Round.Builder round = Round.builder();
+        if (run.abort() != null) {
+            return round.problem(Problems.DRIVER_FAILED, run.tool + " gave up: " + run.abort());
+        }
+        addCounts(run, round);
+        addErrors(run, round);
+        addLatency(run, round);
+        addOfferedRate(run, round);
+        return round;
+    }
+
+    /** wrk times a pipelined batch as one request, which leaves its higher percentiles at zero. */
+    static boolean latencyIsBroken(ToolRun run) {
+        return run.tool == Tool.WRK && run.percentile(99) == 0 && run.get(Field.RPS) > 0;
+    }
+
+    private static void addCounts(ToolRun run, Round.Builder round) {
+        double rps = run.get(Field.RPS);
+        double requests = run.get(Field.REQUESTS);
+        if (run.has(Field.REQUESTS)) {
+            round.requests((long) requests);
+        }
+        if (run.has(Field.CONNECTIONS)) {
+            round.inFlight((int) run.get(Field.CONNECTIONS));
+        }
+        // The rate has more digits than the time, which wrk prints as "1.00m".
+        round.seconds(rps > 0 && requests > 0 ? requests / rps : run.get(Field.ELAPSED) / 1e6);
+        if (run.has(Field.RPS)) {
+            round.metric(Keys.RPS, rps);
+        }
+        if (run.has(Field.BYTES) && run.get(Field.BYTES) == 0) {
+            round.problem(Problems.NO_REPLIES, "The server sent nothing; ab counts a closed connection as a reply.");
+        } else if (run.has(Field.RPS) && rps == 0) {
+            round.problem(Problems.NO_REPLIES, "No request was answered.");
+        }
+    }
+
+    private static void addErrors(ToolRun run, Round.Builder round) {
+        long status = (long) (run.get(Field.BAD_STATUS) + run.get(Field.STATUS_5XX));
+        long timeouts = (long) run.get(Field.TIMEOUTS);
+        long connect = (long) run.get(Field.CONNECT_ERRORS);
+        long read = (long) run.get(Field.READ_ERRORS);
+        long length = (long) run.get(Field.LENGTH_ERRORS);
+        long exceptions = (long) run.get(Field.EXCEPTIONS);
+        long errored = (long) run.get(Field.ERRORED);
+        // h2load's "failed" includes bad statuses and "errored", which includes timeouts. ab's leaves statuses out.
+        long explained = run.tool == Tool.H2LOAD ? errored + status : connect + read + length + exceptions;
+        round.errors("status", status)
+                .errors("connect", connect)
+                .errors("read", read)
+                .errors("write", (long) run.get(Field.WRITE_ERRORS))
+                .errors("timeout", timeouts)
+                .errors("length", length)
+                .errors("connection", exceptions + Math.max(0, errored - timeouts))
+                .errors("other", (long) run.get(Field.FAILED) - explained);
+    }
+
+    private static void addLatency(ToolRun run, Round.Builder round) {
+        if (latencyIsBroken(run)) {
+            return;
+        }
+        round.metric(Keys.P50, measured(run.percentile(50)))
+                .metric(Keys.P90, measured(run.percentile(90)))
+                .metric(Keys.P99, measured(run.percentile(99)))
+                .metric(Keys.P999, measured(run.percentile(99.9)))
+                .metric(Keys.MAX, measured(run.has(Field.MAX) ? run.get(Field.MAX) : run.percentile(100)))
+                .metric(Keys.MEAN, measured(run.get(Field.MEAN)));
+    }
+
+    /** Only the command line says what rate wrk2 was asked for. */
+    private static void addOfferedRate(ToolRun run, Round.Builder round) {
+        Matcher asked = WRK2_RATE.matcher(run.tool == Tool.WRK && run.command != null ? run.command : "");
+        if (!asked.find() || !run.has(Field.RPS)) {
+            return;
+        }
+        double rate = Double.parseDouble(asked.group(1)) * (asked.group(2).isEmpty() ? 1 : 1000);
+        round.offeredRate(rate);
+        if (run.get(Field.RPS) < RATE_HELD * rate) {
+            round.problem(
+                    Problems.RATE_NOT_HELD,
+                    String.format(
+                            Locale.ROOT,
+                            "It was asked for %,.0f requests per second and reached %,.0f.",
+                            rate,
+                            run.get(Field.RPS)));
+        }
+    }
+
+    /** A latency of zero is one that the tool did not measure, or one below ab's whole milliseconds. */
+    private static double measured(double micros) {
+        return micros > 0 ? micros : Double.NaN;
+    }
+}

@@ -1,0 +1,153 @@
+package loopmark.runner.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import loopmark.runner.results.Comparison;
+import loopmark.runner.results.Estimate;
+import loopmark.runner.results.Keys;
+import loopmark.runner.results.Limit;
+import loopmark.runner.results.Problems;
+import loopmark.runner.results.ScenarioResult;
+import loopmark.runner.results.Setup;
+import loopmark.runner.results.Trend;
+import loopmark.runner.results.VariantResult;
+import loopmark.runner.results.Verdict;
+
+/** Answers a scenario's question in words. */
+final class Sentences {
+    private final ScenarioResult scenario;
+    private final String key;
+
+    private Sentences(ScenarioResult scenario) {
+        this.scenario = scenario;
+        this.key = scenario.metric();
+    }
+
+    static List<Sentence> answers(ScenarioResult scenario) {
+        if (scenario.skipped() != null) {
+            return List.of(new Sentence("skipped", "Skipped: " + scenario.skipped()));
+        }
+        Sentences writer = new Sentences(scenario);
+        List<Sentence> all = new ArrayList<>();
+        scenario.trends().forEach(trend -> all.add(writer.growth(trend)));
+        scenario.highestPassing()
+                .forEach((series, at) -> all.add(new Sentence(
+                        "plain", series + " passes at up to " + Figures.number(at) + " " + writer.axis() + ".")));
+        scenario.variants().forEach(variant -> writer.about(variant).ifPresent(all::add));
+        return all;
+    }
+
+    /** The variant as the subject of a sentence. */
+    static String subject(ScenarioResult scenario, VariantResult variant) {
+        String label = variant.setup().label();
+        Setup.Step step = variant.setup().step();
+        if (label == null) {
+            return variant.name();
+        }
+        return step == null ? label : label + " at " + Figures.number(step.at()) + " " + new Sentences(scenario).axis();
+    }
+
+    private Optional<Sentence> about(VariantResult variant) {
+        String subject = subject(scenario, variant);
+        if (variant.skipped() != null) {
+            return Optional.of(new Sentence("skipped", variant.name() + " was skipped: " + variant.skipped()));
+        }
+        if (variant.failed()) {
+            List<String> reasons = variant.problems().stream()
+                    .filter(Problems::invalidates)
+                    .map(code -> variant.explanations().getOrDefault(code, code))
+                    .toList();
+            return Optional.of(new Sentence("invalid", subject + " is INVALID. " + String.join(" ", reasons)));
+        }
+        Comparison comparison = variant.versusBaseline().get(key);
+        if (comparison != null && !Cells.baselineFailed(scenario, variant)) {
+            String text = subject + " " + against(variant, comparison) + "." + ceiling(variant);
+            return Optional.of(new Sentence(comparison.verdict().toString(), text));
+        }
+        Estimate own = variant.metrics().get(key);
+        if (own == null || !scenario.trends().isEmpty() || speaksThroughOthers(variant)) {
+            return Optional.empty();
+        }
+        String text = subject + ": " + Figures.title(key) + " " + Figures.withRange(key, own) + "." + ceiling(variant);
+        return Optional.of(new Sentence("plain", text));
+    }
+
+    private boolean speaksThroughOthers(VariantResult baseline) {
+        return scenario.variants().stream()
+                .anyMatch(other -> other.valid() && baseline.name().equals(other.baseline()));
+    }
+
+    private String against(VariantResult variant, Comparison comparison) {
+        String title = Figures.title(key);
+        String baseline = Objects.requireNonNullElse(variant.baseline(), "the baseline");
+        Estimate ratio = comparison.ratio();
+        String times = ratio == null ? "" : Figures.ratio(ratio.value());
+        String range = ratio == null ? "" : Figures.bracket(Figures.ratioRange(ratio));
+        if (!comparison.difference().hasInterval()) {
+            String amount = ratio == null ? "another " + title + " than " : times + " the " + title + " of ";
+            return "measured " + amount + baseline + ", in too few rounds to tell that from noise";
+        }
+        if (comparison.verdict() == Verdict.SAME) {
+            return "has the same " + title + " as " + baseline + ", within 5%" + range;
+        }
+        if (comparison.verdict() == Verdict.INCONCLUSIVE) {
+            Double detectable = comparison.detectablePercent();
+            String could = detectable == null
+                    ? ""
+                    : "; these rounds could have shown a difference of " + Figures.percent(detectable) + " or more";
+            return "cannot be told from " + baseline + " in " + title + range + could;
+        }
+        if (Keys.higherIsBetter(key) && ratio != null) {
+            boolean capped = key.equals(Keys.RPS) && variant.limitedBy() == Limit.GENERATOR;
+            return "reaches " + times + " the " + title + " of " + baseline + range
+                    + (capped ? ", and there the load generator was the limit" : "");
+        }
+        return price(comparison)
+                + (ratio == null ? " against " + baseline : ", at " + times + " the cost of " + baseline);
+    }
+
+    private String price(Comparison comparison) {
+        boolean costs = comparison.verdict() == Verdict.SLOWER;
+        boolean rose = costs != Keys.higherIsBetter(key);
+        Estimate amount =
+                rose ? comparison.difference() : comparison.difference().map(value -> -value);
+        String of = switch (key) {
+            case Keys.CPU -> "per request";
+            case Keys.TOTAL_CPU -> "per request over all processes";
+            case Keys.NANOS_PER_OP -> "per operation";
+            default -> "of " + Figures.title(key);
+        };
+        return (costs ? "costs " : "saves ") + Figures.value(key, amount.value()) + " " + of
+                + Figures.bracket(Figures.range(key, amount));
+    }
+
+    private static String ceiling(VariantResult variant) {
+        Estimate rps = variant.metrics().get(Keys.RPS);
+        return Tables.metric(variant, Keys.CEILING)
+                .filter(ceiling -> ceiling.value() > 0)
+                .map(ceiling -> rps == null
+                        ? ""
+                        : " It runs at " + Figures.percent(100 * rps.value() / ceiling.value()) + " of its ceiling of "
+                                + Figures.value(Keys.RPS, ceiling.value()) + ".")
+                .orElse("");
+    }
+
+    private Sentence growth(Trend trend) {
+        String each = axis().replaceFirst("s$", "");
+        String text = trend.series() + ": " + Figures.withRange(trend.metric(), trend.slope()) + " of "
+                + Figures.title(trend.metric()) + " memory per " + each + ", measured up to "
+                + Figures.number(trend.measuredTo()) + ".";
+        Trend.Projection projection = trend.projection();
+        if (projection != null) {
+            text += " Projection, not measured: " + Figures.value(trend.metric(), projection.value()) + " at "
+                    + Figures.number(projection.at()) + ".";
+        }
+        return new Sentence("plain", text);
+    }
+
+    private String axis() {
+        return Objects.requireNonNullElse(scenario.axis(), "steps");
+    }
+}

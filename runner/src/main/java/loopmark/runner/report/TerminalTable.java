@@ -1,0 +1,105 @@
+package loopmark.runner.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import loopmark.runner.report.Table.Cell;
+import loopmark.runner.report.Table.Row;
+import loopmark.runner.results.ScenarioResult;
+import org.apache.commons.text.WordUtils;
+
+/** Results as plain text. */
+public final class TerminalTable {
+    private static final int WRAP_AT = 116;
+
+    /** The name, the scenario's own metric and its ratio keep their intervals; the reports have the others. */
+    private static final int DETAILED_COLUMNS = 3;
+
+    private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
+
+    private TerminalTable() {}
+
+    /** The question, the table, the answers and the caveats. */
+    public static String of(ScenarioResult scenario) {
+        StringBuilder text = new StringBuilder(printable(scenario.name() + ": " + scenario.question()) + "\n\n");
+        if (!scenario.variants().isEmpty()) {
+            text.append(of(brief(Tables.variants(scenario)))).append('\n');
+        }
+        Sentences.answers(scenario).forEach(answer -> text.append(paragraph("", answer.text())));
+        Caveats.of(scenario)
+                .forEach(caveat -> text.append(
+                        paragraph(caveat.tone().equals("caution") ? "Caution. " : "Note. ", caveat.text())));
+        return text.toString();
+    }
+
+    /** Aligned columns. The numbers of an invalid row stand in square brackets. */
+    public static String of(Table table) {
+        List<List<String>> lines = new ArrayList<>();
+        lines.add(texts(new Row(false, table.headings())));
+        table.rows().forEach(row -> lines.add(texts(row)));
+        int[] widths = IntStream.range(0, table.headings().size())
+                .map(column -> lines.stream()
+                        .mapToInt(line -> line.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .toArray();
+        StringBuilder text = new StringBuilder();
+        for (List<String> line : lines) {
+            StringBuilder row = new StringBuilder();
+            for (int column = 0; column < widths.length; column++) {
+                String cell = line.get(column);
+                String padding = " ".repeat(widths[column] - cell.length());
+                row.append("  ").append(table.headings().get(column).numeric() ? padding + cell : cell + padding);
+            }
+            text.append(row.toString().stripTrailing()).append('\n');
+        }
+        return text.toString();
+    }
+
+    /** One line without control characters, and with our own signs in ASCII, which every terminal shows. */
+    public static String printable(String text) {
+        return oneLine(text).replace("µs", "us").replace('×', 'x').replace('÷', '/');
+    }
+
+    static String oneLine(String text) {
+        return CONTROLS.matcher(text).replaceAll(" ");
+    }
+
+    private static Table brief(Table table) {
+        List<Row> rows = table.rows().stream()
+                .map(row -> new Row(
+                        row.invalid(),
+                        IntStream.range(0, row.cells().size())
+                                .mapToObj(column -> column < DETAILED_COLUMNS
+                                        ? row.cells().get(column)
+                                        : row.cells().get(column).brief())
+                                .toList()))
+                .toList();
+        List<Cell> headings = table.headings().stream()
+                .map(cell -> new Cell(shortened(cell.text()), "", cell.numeric(), ""))
+                .toList();
+        return new Table(table.title(), headings, rows);
+    }
+
+    private static String shortened(String heading) {
+        return heading.replace("Median latency", "p50")
+                .replace(" latency", "")
+                .replace("Allocation", "Alloc")
+                .replace(" per request", "/req")
+                .replace(" per operation", "/op");
+    }
+
+    private static List<String> texts(Row row) {
+        return row.cells().stream()
+                .map(cell -> row.invalid() && cell.numeric() && !cell.text().isEmpty()
+                        ? "[" + cell.text() + "]"
+                        : cell.whole())
+                .map(TerminalTable::printable)
+                .toList();
+    }
+
+    private static String paragraph(String lead, String text) {
+        return "  " + WordUtils.wrap(lead + printable(text), WRAP_AT, "\n    ", false) + "\n";
+    }
+}
