@@ -22,6 +22,7 @@
 
     <!-- Clients -->
     <module>client-udp</module>
+    <module>client-http</module>
 
     <!-- Others' software, and the mesh in front of it -->
     <module>peers</module>

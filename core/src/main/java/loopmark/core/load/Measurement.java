@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import loopmark.core.cli.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ public final class Measurement {
     private Cost atStart = Cost.soFar();
     private Cost atEnd = atStart;
     private long startNanos = System.nanoTime();
+    private long receivedAtLastLine;
 
     public Measurement(Limits limits, PrintWriter progress) {
         this.limits = limits;
@@ -56,19 +58,15 @@ public final class Measurement {
 
     /** Prints a line of progress each second until the loops are {@code done} with their tallies. */
     public void await(CompletableFuture<?> done) {
-        long before = 0;
-        while (!isDoneWithinASecond(done)) {
-            long received = tallies.stream().mapToLong(Tally::receivedSoFar).sum();
-            double seconds = (System.nanoTime() - startNanos) / 1e9;
-            say(String.format(
-                    Locale.ROOT,
-                    "%4.0f s  %,13d replies  %,11d in the last second",
-                    seconds,
-                    received,
-                    received - before));
-            before = received;
-        }
+        await(done, this::repliesSoFar);
         atEnd = Cost.soFar();
+    }
+
+    /** Prints a {@code line} of progress each second until something else is {@code done}. */
+    public void await(CompletableFuture<?> done, Supplier<String> line) {
+        while (!isDoneWithinASecond(done)) {
+            say(String.format(Locale.ROOT, "%4.0f s  %s", (System.nanoTime() - startNanos) / 1e9, line.get()));
+        }
     }
 
     /** Prints a line of progress, unless the user asked for none. */
@@ -118,6 +116,16 @@ public final class Measurement {
                 loss,
                 new LinkedHashMap<>(metrics),
                 List.copyOf(notes));
+    }
+
+    private String repliesSoFar() {
+        long before = receivedAtLastLine;
+        receivedAtLastLine = tallies.stream().mapToLong(Tally::receivedSoFar).sum();
+        return String.format(
+                Locale.ROOT,
+                "%,13d replies  %,11d in the last second",
+                receivedAtLastLine,
+                receivedAtLastLine - before);
     }
 
     private List<String> problemsOf(Tally total) {

@@ -1,0 +1,115 @@
+package loopmark.clienthttp.cli;
+
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import loopmark.clienthttp.net.Route;
+import loopmark.clienthttp.net.Target;
+import loopmark.clienthttp.net.Tls;
+import loopmark.core.cli.UsageError;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Where the client connects, how often, and how it uses each connection. */
+final class ConnectionOptions {
+    private static final int DEEPEST = 65_536;
+
+    enum Version {
+        HTTP1,
+        H2C,
+        H2
+    }
+
+    @Parameters(arity = "0..1", paramLabel = "URL", description = "An http, https, ws or wss URL.")
+    private @Nullable String url;
+
+    @Option(
+            names = {"-c", "--connections"},
+            paramLabel = "N",
+            description = "Default: 64.")
+    private int connections = 64;
+
+    @Option(
+            names = "--protocol",
+            paramLabel = "NAME",
+            description = "http1 (default), h2c (HTTP/2 in clear text, by prior knowledge) or h2 (over TLS).")
+    private Version version = Version.HTTP1;
+
+    @Option(
+            names = "--pipeline",
+            paramLabel = "N",
+            description = "Requests in flight on an HTTP/1.1 or WebSocket connection. Default: 1.")
+    private int pipeline = 1;
+
+    @Option(
+            names = "--streams",
+            paramLabel = "N",
+            description = "Requests in flight on an HTTP/2 connection. Default: 1.")
+    private int streams = 1;
+
+    @Option(names = "--no-keep-alive", description = "Open a connection for each request.")
+    private boolean noKeepAlive;
+
+    @Option(
+            names = {"-k", "--insecure"},
+            description = "Accept any TLS certificate.")
+    private boolean insecure;
+
+    @Option(
+            names = "--cacert",
+            paramLabel = "FILE",
+            description = "Trust the certificates in this PEM file, and no others.")
+    private @Nullable Path certificates;
+
+    @Option(
+            names = "--source",
+            paramLabel = "ADDRESS",
+            split = ",",
+            description = "Connect from these addresses in turn, to pass one address's range of ports.")
+    private List<InetAddress> sources = new ArrayList<>();
+
+    Route route() {
+        if (url == null) {
+            throw new UsageError("give a URL, such as http://127.0.0.1:8080/; see --help");
+        }
+        Target target = Target.parse(url);
+        if (isHttp2() && (target.isWebSocket() || target.isTls() != (version == Version.H2))) {
+            throw new UsageError("--protocol h2 needs an https URL, and h2c an http URL");
+        }
+        return new Route(target, new Tls(insecure, certificates), List.copyOf(sources));
+    }
+
+    int connections() {
+        UsageError.requireAtLeast("--connections", connections, 1);
+        return connections;
+    }
+
+    boolean isHttp2() {
+        return version != Version.HTTP1;
+    }
+
+    boolean keepAlive() {
+        return !noKeepAlive;
+    }
+
+    boolean isPlainHttp1() {
+        return !isHttp2() && keepAlive() && depth() == 1;
+    }
+
+    /** The requests in flight on one connection. */
+    int depth() {
+        UsageError.requireBetween("--pipeline", pipeline, 1, DEEPEST);
+        UsageError.requireBetween("--streams", streams, 1, DEEPEST);
+        if (isHttp2() ? pipeline > 1 : streams > 1) {
+            throw new UsageError("--streams is for --protocol h2c and h2, and --pipeline for the others");
+        }
+        int depth = Math.max(pipeline, streams);
+        if (noKeepAlive && depth > 1) {
+            throw new UsageError(
+                    "--no-keep-alive sends one request on a connection: leave out --pipeline and --streams");
+        }
+        return depth;
+    }
+}

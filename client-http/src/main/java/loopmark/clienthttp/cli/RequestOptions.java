@@ -1,0 +1,144 @@
+package loopmark.clienthttp.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.function.DoubleFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import loopmark.clienthttp.net.Target;
+import loopmark.clienthttp.request.DeviceActivations;
+import loopmark.clienthttp.request.FixedBody;
+import loopmark.clienthttp.request.HashCalls;
+import loopmark.clienthttp.request.Header;
+import loopmark.clienthttp.request.RequestHead;
+import loopmark.clienthttp.request.Workload;
+import loopmark.core.cli.Failure;
+import loopmark.core.cli.UsageError;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What the client sends, and what it takes for a right reply. */
+final class RequestOptions {
+    private static final int LARGEST_FILE = 64 << 20;
+
+    @Option(
+            names = {"-X", "--method"},
+            paramLabel = "NAME",
+            description = "Default: GET, or POST when there is a body.")
+    private @Nullable String method;
+
+    @Option(
+            names = {"-H", "--header"},
+            paramLabel = "HEADER",
+            description = "'Name: value'; may be repeated.")
+    private List<String> headers = new ArrayList<>();
+
+    @Option(
+            names = "--body",
+            paramLabel = "TEXT",
+            description = "The body, or the WebSocket message. @FILE reads it from a file, and @@ stands for one @.")
+    private @Nullable String body;
+
+    @Option(names = "--binary", description = "Send WebSocket messages as binary, not as text.")
+    private boolean binary;
+
+    @Option(names = "--devices", paramLabel = "N", description = "Post activations, spread over this many devices.")
+    private @Nullable Integer devices;
+
+    @Option(names = "--mesh", description = "Post mesh calls with random parameters, and check every hash.")
+    private boolean mesh;
+
+    @Option(names = "--expect-status", paramLabel = "CODE", description = "The right status. Default: any 2xx.")
+    private @Nullable Integer expectedStatus;
+
+    @Option(names = "--expect-body", paramLabel = "TEXT", description = "The right body, or @FILE. Default: any.")
+    private @Nullable String expectedBody;
+
+    RequestHead head(Target target) {
+        boolean hasBody = body != null || makesItsOwnBodies();
+        RequestHead head = new RequestHead(
+                Objects.requireNonNullElse(method, hasBody ? "POST" : "GET"),
+                target,
+                headers.stream().map(Header::parse).toList());
+        if (makesItsOwnBodies()) {
+            return head.withDefault("Content-Type", mesh ? HashCalls.CONTENT_TYPE : DeviceActivations.CONTENT_TYPE);
+        }
+        return head;
+    }
+
+    DoubleFunction<Workload> workloads() {
+        if (Stream.of(body != null || expectedBody != null, devices != null, mesh)
+                        .filter(given -> given)
+                        .count()
+                > 1) {
+            throw new UsageError(
+                    "--devices and --mesh make their own bodies: give one, without --body or --expect-body");
+        }
+        if (mesh) {
+            return position -> new HashCalls(new SplittableRandom());
+        }
+        if (devices != null) {
+            int count = devices;
+            UsageError.requireAtLeast("--devices", count, 1);
+            return position -> new DeviceActivations(count, (int) (count * position));
+        }
+        FixedBody fixed = new FixedBody(Objects.requireNonNullElse(body(), new byte[0]), expectedBody());
+        return position -> fixed;
+    }
+
+    IntPredicate isRightStatus() {
+        if (expectedStatus == null) {
+            return status -> status >= 200 && status < 300;
+        }
+        int expected = expectedStatus;
+        UsageError.requireBetween("--expect-status", expected, 200, 999);
+        return status -> status == expected;
+    }
+
+    byte @Nullable [] body() {
+        return body == null ? null : read("--body", body);
+    }
+
+    byte @Nullable [] expectedBody() {
+        return expectedBody == null ? null : read("--expect-body", expectedBody);
+    }
+
+    boolean isBinary() {
+        return binary;
+    }
+
+    boolean makesItsOwnBodies() {
+        return mesh || devices != null;
+    }
+
+    boolean isPlainGet() {
+        return Stream.of(method, body, expectedStatus, expectedBody).allMatch(Objects::isNull)
+                && !makesItsOwnBodies()
+                && !binary;
+    }
+
+    private static byte[] read(String option, String text) {
+        if (!text.startsWith("@") || text.startsWith("@@")) {
+            return text.substring(text.startsWith("@@") ? 1 : 0).getBytes(UTF_8);
+        }
+        String file = text.substring(1);
+        try (InputStream in = Files.newInputStream(Path.of(file))) {
+            byte[] bytes = in.readNBytes(LARGEST_FILE + 1);
+            if (bytes.length > LARGEST_FILE) {
+                throw new Failure(option + " " + file + " is larger than 64 MiB");
+            }
+            return bytes;
+        } catch (IOException e) {
+            throw new Failure(
+                    "cannot read the file '" + file + "' of " + option + "; write @@ for a text that starts with @", e);
+        }
+    }
+}

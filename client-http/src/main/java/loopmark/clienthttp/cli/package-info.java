@@ -1,0 +1,5 @@
+/** The command line of client-http. */
+@NullMarked
+package loopmark.clienthttp.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,169 @@
+package loopmark.clienthttp.hold;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import loopmark.clienthttp.net.Connector;
+import loopmark.clienthttp.net.Fault;
+import loopmark.core.cli.Units;
+import org.jspecify.annotations.Nullable;
+
+/** The held connections, from their opening to their end. Only its event loop touches it, {@link #size} aside. */
+final class Herd {
+    // Multiples of it spread evenly between 0 and 1, however many there are.
+    private static final double GOLDEN_RATIO = 0.6180339887498949;
+
+    /**
+     * What became of held connections.
+     *
+     * @param replaced reached the end of their lifetime
+     * @param dropped ended otherwise, or could not be replaced
+     */
+    record Turnover(long replaced, long dropped, @Nullable Fault firstDrop) {}
+
+    private final EventLoop loop;
+    private final Connector connector;
+    private final Breed breed;
+    private final @Nullable Duration lifetime;
+    private final Messages messages = new Messages();
+    private final Set<Held> held = new LinkedHashSet<>();
+    private final Set<Held> replacing = new HashSet<>();
+    private final Set<Held> expired = new HashSet<>();
+    private final List<Held> expiring = new ArrayList<>();
+    private final AtomicInteger size = new AtomicInteger();
+    private Duration timeout = Duration.ZERO;
+    private @Nullable Ramp ramp;
+    private @Nullable Proof proof;
+    private Turnover turnover = new Turnover(0, 0, null);
+    private int nextNumber;
+
+    Herd(EventLoop loop, Connector connector, Breed breed, @Nullable Duration lifetime) {
+        this.loop = loop;
+        this.connector = connector;
+        this.breed = breed;
+        this.lifetime = lifetime;
+    }
+
+    /** How many are held, or on their way to replace one that was. Any thread may ask. */
+    int size() {
+        return size.get();
+    }
+
+    EventLoop loop() {
+        return loop;
+    }
+
+    Messages messages() {
+        return messages;
+    }
+
+    /** Tells {@code opener} how the connections of {@link #openOne} fare; each may take {@code patience}. */
+    void growBy(Ramp opener, Duration patience) {
+        ramp = opener;
+        timeout = patience;
+    }
+
+    void openOne() {
+        open(breed.create(this, nextNumber++));
+    }
+
+    /** Tells {@code started} about signs of life from now on, and returns the connections that owe one. */
+    List<Held> beginProof(Proof started) {
+        proof = started;
+        return List.copyOf(held);
+    }
+
+    void endProof() {
+        proof = null;
+        List<Held> overdue = List.copyOf(expiring);
+        expiring.clear();
+        overdue.forEach(this::expire);
+        List.copyOf(held).forEach(Held::resume);
+    }
+
+    /** What happened since the last call. */
+    Turnover takeTurnover() {
+        Turnover taken = turnover;
+        turnover = new Turnover(0, 0, null);
+        return taken;
+    }
+
+    void established(Held connection) {
+        held.add(connection);
+        boolean replacement = replacing.remove(connection);
+        connection.timer(null);
+        if (lifetime != null) {
+            // The first generation ends at all ages, or the whole herd would be replaced at once, again and again.
+            double share = replacement ? 1 : 1 - (connection.number * GOLDEN_RATIO % 1);
+            long nanos = Math.round(lifetime.toNanos() * share);
+            connection.timer(loop.schedule(() -> expire(connection), nanos, NANOSECONDS));
+        }
+        if (!replacement && ramp != null) {
+            size.incrementAndGet();
+            ramp.opened();
+        }
+    }
+
+    /** Returns whether {@code text} was the message that the connection's proof of life waited for. */
+    boolean received(Held connection, String text) {
+        OptionalLong published = messages.timeOf(text);
+        return published.isPresent() && provedAlive(connection, published.getAsLong());
+    }
+
+    boolean provedAlive(Held connection, long askedNanos) {
+        return proof != null && proof.answered(connection, askedNanos);
+    }
+
+    void closed(Held connection, Fault fault) {
+        connection.timer(null);
+        if (loop.isShuttingDown()) {
+            return;
+        }
+        if (expired.remove(connection)) {
+            turnover = new Turnover(turnover.replaced() + 1, turnover.dropped(), turnover.firstDrop());
+            Held successor = breed.create(this, connection.number);
+            replacing.add(successor);
+            open(successor);
+        } else if (held.remove(connection) || replacing.remove(connection)) {
+            drop(connection, fault);
+        } else if (ramp != null) {
+            ramp.failed(fault, connection.wasConnected());
+        }
+    }
+
+    private void open(Held connection) {
+        connection.timer(loop.schedule(() -> giveUp(connection), timeout.toNanos(), NANOSECONDS));
+        connector.connect(loop, connection.number, connection::install, connection::connectFailed);
+    }
+
+    private void giveUp(Held connection) {
+        connection.abort(new Fault(Fault.Kind.TIMEOUT, "no answer within " + Units.format(timeout)));
+    }
+
+    /** A connection that owes a sign of life lives until the proof ends, or the slowest would go uncounted. */
+    private void expire(Held connection) {
+        if (proof != null && proof.isWaitingFor(connection)) {
+            expiring.add(connection);
+        } else if (held.remove(connection)) {
+            expired.add(connection);
+            connection.channel().close();
+        }
+    }
+
+    private void drop(Held connection, Fault fault) {
+        size.decrementAndGet();
+        Fault first = turnover.firstDrop() == null ? fault : turnover.firstDrop();
+        turnover = new Turnover(turnover.replaced(), turnover.dropped() + 1, first);
+        if (proof != null) {
+            proof.failed(connection, fault);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Holding many connections open, and proving that they are alive. */
+@NullMarked
+package loopmark.clienthttp.hold;
+
+import org.jspecify.annotations.NullMarked;

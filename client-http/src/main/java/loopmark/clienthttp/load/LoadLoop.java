@@ -1,0 +1,197 @@
+package loopmark.clienthttp.load;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.EventLoop;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import loopmark.clienthttp.net.Connector;
+import loopmark.clienthttp.net.Fault;
+import loopmark.clienthttp.request.Workload;
+import loopmark.core.load.Limits;
+import loopmark.core.load.Pacer;
+import loopmark.core.load.Tally;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One event loop's share of a run: it hands the requests that are due to the lanes that have room. {@link #open} and
+ * {@link #run} may be called from any thread; everything else happens on the loop.
+ */
+final class LoadLoop {
+    private static final int MOST_PROBLEMS = 8;
+
+    private final EventLoop eventLoop;
+    private final Plan plan;
+    private final Connector connector;
+    private final Limits limits;
+    private final Patience patience;
+    private final int firstLane;
+    private final Workload workload;
+    private final List<Lane> lanes = new ArrayList<>();
+    private final ArrayDeque<Lane> withRoom = new ArrayDeque<>();
+    private final ArrayDeque<Exchange> spare = new ArrayDeque<>();
+    private final Set<String> problems = ConcurrentHashMap.newKeySet();
+    private final CompletableFuture<Void> done = new CompletableFuture<>();
+    private final Runnable wake = this::wake;
+    private final Opening opening;
+    private @Nullable Pacer pacer;
+    private @Nullable Tally tally;
+    private long outstanding;
+    private boolean wakeIsScheduled;
+
+    LoadLoop(EventLoop eventLoop, Plan plan, Connector connector, Limits limits, int firstLane, int laneCount) {
+        this.eventLoop = eventLoop;
+        this.plan = plan;
+        this.connector = connector;
+        this.limits = limits;
+        this.firstLane = firstLane;
+        patience = Patience.of(limits.timeout());
+        workload = plan.workloads().apply((double) firstLane / plan.connections());
+        for (int i = 0; i < laneCount; i++) {
+            lanes.add(new Lane(this, plan, firstLane + i));
+        }
+        // Without keep-alive, connecting is part of the load. One connection shows that the server is there.
+        opening = new Opening(plan.keepAlive() ? lanes : lanes.subList(0, 1));
+    }
+
+    /** Opens the connections, before the clock starts. */
+    CompletableFuture<Opening> open() {
+        // One timer for all lanes instead of one for each request; a timeout is noticed up to one period late.
+        eventLoop
+                .scheduleAtFixedRate(this::sweep, patience.sweepNanos(), patience.sweepNanos(), NANOSECONDS)
+                .addListener(sweeping -> done.completeExceptionally(sweeping.cause()));
+        eventLoop.execute(opening::proceed);
+        return opening.finished();
+    }
+
+    /** Sends this loop's share, and completes when every request has been answered or has failed. */
+    CompletableFuture<Void> run(long startNanos, Tally into) {
+        eventLoop.execute(() -> {
+            lanes.forEach(this::enqueue);
+            tally = into;
+            pacer = limits.pacer(startNanos, firstLane, lanes.size(), plan.connections());
+            dispatch();
+        });
+        return done;
+    }
+
+    Set<String> problems() {
+        return problems;
+    }
+
+    EventLoop eventLoop() {
+        return eventLoop;
+    }
+
+    void connect(int lane, Consumer<ChannelPipeline> handlers, Consumer<Throwable> failed) {
+        connector.connect(eventLoop, lane, handlers, failed);
+    }
+
+    /** A lane has connected, or failed to. */
+    void opened(@Nullable Fault fault) {
+        opening.settled(fault);
+    }
+
+    /** The lane may have room again. */
+    void offer(Lane lane) {
+        enqueue(lane);
+        dispatch();
+    }
+
+    void answered(Exchange exchange, long now) {
+        Fault fault = exchange.check(plan.isRightStatus());
+        if (fault == null) {
+            Objects.requireNonNull(tally).received(exchange.sinceNanos(), now);
+            recycle(exchange);
+        } else {
+            failed(exchange, fault);
+        }
+    }
+
+    void failed(Exchange exchange, Fault fault) {
+        Objects.requireNonNull(tally).error(fault.label(), fault::detail);
+        recycle(exchange);
+    }
+
+    void problem(String sentence) {
+        if (problems.size() < MOST_PROBLEMS && !done.isDone()) {
+            problems.add(sentence);
+        }
+    }
+
+    private void recycle(Exchange exchange) {
+        outstanding--;
+        spare.push(exchange);
+    }
+
+    private void enqueue(Lane lane) {
+        if (!lane.queued && lane.hasRoom()) {
+            lane.queued = true;
+            withRoom.add(lane);
+        }
+    }
+
+    private void dispatch() {
+        Pacer pace = pacer;
+        if (pace == null) {
+            return;
+        }
+        long now = System.nanoTime();
+        while (!withRoom.isEmpty() && pace.isDue(now)) {
+            fill(withRoom.remove(), pace, now);
+            if (!withRoom.isEmpty()) {
+                now = System.nanoTime();
+            }
+        }
+        if (pace.isFinished(now)) {
+            if (outstanding == 0) {
+                finish(pace);
+            }
+        } else if (!withRoom.isEmpty() && !wakeIsScheduled) {
+            wakeIsScheduled = true;
+            eventLoop.schedule(wake, pace.nanosUntilDue(now), NANOSECONDS);
+        }
+    }
+
+    /** Sends what is due and fits with one flush. A lane with room left goes to the back, so that all are used. */
+    private void fill(Lane lane, Pacer pace, long now) {
+        int sent = 0;
+        for (; lane.hasRoom() && pace.isDue(now); sent++) {
+            Exchange exchange = spare.isEmpty() ? new Exchange(workload) : spare.pop();
+            exchange.begin(pace.take(now), now);
+            outstanding++;
+            lane.send(exchange);
+        }
+        Objects.requireNonNull(tally).sent(sent);
+        lane.flush();
+        lane.queued = false;
+        enqueue(lane);
+    }
+
+    private void wake() {
+        wakeIsScheduled = false;
+        dispatch();
+    }
+
+    private void sweep() {
+        long now = System.nanoTime();
+        for (Lane lane : lanes) {
+            lane.sweep(now, patience);
+        }
+        dispatch();
+    }
+
+    private void finish(Pacer pace) {
+        pacer = null;
+        Objects.requireNonNull(tally).finish(pace);
+        done.complete(null);
+        lanes.forEach(Lane::close);
+    }
+}

@@ -1,0 +1,21 @@
+package loopmark.clienthttp.load;
+
+import loopmark.clienthttp.request.Workload;
+
+/** The sending side of one open connection. It reports replies to its {@link Lane}. */
+public interface Session {
+    /** Queues the current request of {@code workload}. */
+    void write(Exchange exchange, Workload workload);
+
+    void flush();
+
+    /** Whether the server allows another request now. */
+    default boolean hasRoom() {
+        return true;
+    }
+
+    /** Whether it is the server that closes a connection which is used up. */
+    default boolean isClosedByServer() {
+        return false;
+    }
+}

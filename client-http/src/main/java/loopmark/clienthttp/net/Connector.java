@@ -1,0 +1,89 @@
+package loopmark.clienthttp.net;
+
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.EventLoop;
+import io.netty.channel.epoll.EpollChannelOption;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
+import java.net.InetSocketAddress;
+import java.util.function.Consumer;
+import loopmark.core.cli.HostPort;
+import loopmark.core.transport.Transport;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections to the server, with TLS if its URL says so. It sets no deadline: callers keep their own. */
+public final class Connector {
+    private final HostPort server;
+    private final InetSocketAddress address;
+    private final Sources sources;
+    private final @Nullable SslContext tls;
+    private final Bootstrap template;
+
+    /** Looks up the host, so not for an event loop. TLS offers {@code applicationProtocol} alone. */
+    public Connector(Route route, Transport transport, String applicationProtocol) {
+        server = route.target().server();
+        address = server.resolve();
+        sources = new Sources(route.sources(), address.getAddress());
+        tls = route.target().isTls() ? route.tls().context(applicationProtocol) : null;
+        template = new Bootstrap()
+                .channel(transport.socketChannel())
+                .disableResolver()
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0);
+        if (transport == Transport.EPOLL) {
+            // Leaves the port to connect(), which may use one for several servers; bind() would take it for good.
+            template.option(EpollChannelOption.IP_BIND_ADDRESS_NO_PORT, true);
+        }
+    }
+
+    public HostPort server() {
+        return server;
+    }
+
+    /**
+     * Starts to connect; call it on {@code loop}. If no connection comes of it, {@code failed} is called on that loop,
+     * perhaps at once, and the handlers hear nothing.
+     *
+     * @param number decides the source address
+     */
+    public void connect(EventLoop loop, int number, Consumer<ChannelPipeline> handlers, Consumer<Throwable> failed) {
+        ChannelFuture connecting = template.clone(loop)
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        addTls(channel);
+                        handlers.accept(channel.pipeline());
+                    }
+                })
+                .connect(address, sources.of(number));
+        // A socket that could not even be made has no loop, so its listeners would run on another thread.
+        if (connecting.cause() != null) {
+            failed.accept(connecting.cause());
+            return;
+        }
+        connecting.addListener(outcome -> {
+            if (!outcome.isSuccess()) {
+                failed.accept(outcome.cause());
+            }
+        });
+    }
+
+    /** Closes the socket without the goodbyes of TLS, HTTP/2 or WebSocket, which a stuck server would hold up. */
+    public static void cut(Channel channel) {
+        if (channel.isOpen()) {
+            channel.pipeline().firstContext().close();
+        }
+    }
+
+    private void addTls(Channel channel) {
+        if (tls != null) {
+            SslHandler handler = tls.newHandler(channel.alloc(), server.host(), server.port());
+            handler.setHandshakeTimeoutMillis(0);
+            channel.pipeline().addLast(handler);
+        }
+    }
+}

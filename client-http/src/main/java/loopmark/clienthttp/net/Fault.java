@@ -1,0 +1,67 @@
+package loopmark.clienthttp.net;
+
+import io.netty.handler.codec.CodecException;
+import io.netty.handler.ssl.NotSslRecordException;
+import java.io.IOException;
+import java.security.cert.CertificateException;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import loopmark.core.cli.Failure;
+import loopmark.core.cli.Labels;
+
+/** Why a request got no right reply, or a connection ended. */
+public record Fault(Kind kind, String detail) {
+    public static final Fault CLOSED_BY_SERVER = new Fault(Kind.CLOSED, "the server closed the connection");
+
+    /** The keys of a result's {@code errors}. */
+    public enum Kind {
+        CONNECT,
+        TLS,
+        TIMEOUT,
+        CLOSED,
+        RESET,
+        PROTOCOL,
+        STATUS,
+        BODY
+    }
+
+    public static Fault protocol(String detail) {
+        return new Fault(Kind.PROTOCOL, detail);
+    }
+
+    /** Classifies the failure of a connection that was being made. */
+    public static Fault ofConnecting(Throwable error) {
+        Optional<Limit> limit = Limit.behind(error);
+        String advice = limit.map(Limit::explanation).orElse("is the server running, and at this address?");
+        return new Fault(Kind.CONNECT, Failure.reason(error) + "; " + advice);
+    }
+
+    /** Classifies an exception in a connection's pipeline. */
+    public static Fault of(Throwable error) {
+        if (isCausedBy(error, NotSslRecordException.class)) {
+            return new Fault(Kind.TLS, "the server does not speak TLS on this port");
+        }
+        if (isCausedBy(error, CertificateException.class)) {
+            return new Fault(
+                    Kind.TLS,
+                    "the certificate is not trusted (" + Failure.reason(error) + "); give --cacert, or --insecure");
+        }
+        if (isCausedBy(error, SSLException.class)) {
+            return new Fault(Kind.TLS, Failure.reason(error));
+        }
+        if (error instanceof IOException) {
+            return new Fault(Kind.RESET, Failure.reason(error));
+        }
+        return protocol(error instanceof CodecException ? Failure.reason(error) : error.toString());
+    }
+
+    public String label() {
+        return Labels.of(kind);
+    }
+
+    private static boolean isCausedBy(Throwable error, Class<? extends Throwable> type) {
+        return Stream.iterate(error, cause -> cause != null, Throwable::getCause)
+                .anyMatch(type::isInstance);
+    }
+}
