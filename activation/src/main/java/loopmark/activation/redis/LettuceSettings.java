@@ -5,14 +5,12 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.ClientOptions.DisconnectedBehavior;
 import io.lettuce.core.MaintNotificationsConfig;
-import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SocketOptions.KeepAliveOptions;
 import io.lettuce.core.SocketOptions.TcpUserTimeoutOptions;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
-import io.lettuce.core.protocol.RedisCommand;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.Delay;
 import io.lettuce.core.resource.NettyCustomizer;
@@ -77,20 +75,15 @@ final class LettuceSettings {
     }
 
     private static ClientOptions.Builder configure(ClientOptions.Builder options, Link link) {
+        // Rejecting also fails the commands that a lost connection left unanswered. Sent again after the reconnect, one
+        // of them could overwrite a newer token that another server has stored meanwhile.
         return options.disconnectedBehavior(DisconnectedBehavior.REJECT_COMMANDS)
-                .replayFilter(LettuceSettings::failInsteadOfReplaying)
                 // Room for both kinds of call, twice over: a frozen Redis keeps the commands of calls that have ended.
                 .requestQueueSize(4 * link.maxInFlight() + 16)
                 // Calls have their own deadline, with one timer for a batch instead of one for each command.
                 .timeoutOptions(TimeoutOptions.create())
                 .maintNotificationsConfig(MaintNotificationsConfig.disabled())
                 .socketOptions(noticingALostHost(link));
-    }
-
-    /** Sent again after a reconnect, a SET could overwrite a newer token that another server has stored meanwhile. */
-    private static boolean failInsteadOfReplaying(RedisCommand<?, ?, ?> unanswered) {
-        unanswered.completeExceptionally(new RedisConnectionException("the connection was lost"));
-        return true;
     }
 
     /** A host that vanishes sends no reset, and TCP by itself would keep trying for a quarter of an hour. */

@@ -10,9 +10,14 @@ import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
+import io.lettuce.core.cluster.event.ClusterTopologyChangedEvent;
+import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
+import io.lettuce.core.cluster.models.partitions.RedisClusterNode.NodeFlag;
 import io.lettuce.core.protocol.RedisCommand;
 import io.lettuce.core.resource.ClientResources;
+import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import loopmark.activation.store.Link;
 import loopmark.core.cli.Failure;
 
@@ -53,10 +58,25 @@ final class RedisConnection implements AutoCloseable {
         client.setOptions(LettuceSettings.clusterOptions(link));
         try {
             StatefulRedisClusterConnection<String, String> connection = client.connect();
+            client.getResources()
+                    .eventBus()
+                    .subscribe(
+                            ClusterTopologyChangedEvent.class, change -> connectToMasters(connection, change.after()));
+            connectToMasters(connection, connection.getPartitions()).join();
             return new RedisConnection(client, connection);
         } catch (RuntimeException e) {
             throw unusable(client, config, e);
         }
+    }
+
+    /** Lettuce would connect to a node at its first command, and reject that command because it is not connected. */
+    private static CompletableFuture<?> connectToMasters(
+            StatefulRedisClusterConnection<String, String> cluster, Collection<RedisClusterNode> nodes) {
+        return CompletableFuture.allOf(nodes.stream()
+                .filter(node -> node.is(NodeFlag.UPSTREAM) && !node.hasNoSlots())
+                .map(node -> cluster.getConnectionAsync(
+                        node.getUri().getHost(), node.getUri().getPort()))
+                .toArray(CompletableFuture<?>[]::new));
     }
 
     private static boolean isClusterNode(StatefulRedisConnection<String, String> connection) {

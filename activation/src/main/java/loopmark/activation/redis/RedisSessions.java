@@ -71,12 +71,6 @@ public final class RedisSessions implements SessionStore {
                     commands.forEach(command -> replies.add(meaning.apply(command.join())));
                     return replies;
                 });
-        results.whenComplete((replies, failure) -> {
-            if (results.isCancelled()) {
-                // A command that still waits for a connection must not be sent after a newer one.
-                commands.forEach(AsyncCommand::cancel);
-            }
-        });
         connection.send(commands);
         return results;
     }
