@@ -12,6 +12,7 @@
 
   <modules>
     <module>vertx</module>
+    <module>dubbo</module>
   </modules>
 
   <build>

@@ -20,7 +20,7 @@ import loopmark.core.metrics.Metrics;
 import loopmark.core.transport.Listening;
 
 /** Health and metrics over the JDK's HTTP server, and the counters as a JMX bean: all off the event loops. */
-final class AdminPort implements AutoCloseable {
+public final class AdminPort implements AutoCloseable {
     private static final String TEXT = "text/plain; charset=utf-8";
     private static final int THREADS = 4;
 
@@ -44,7 +44,7 @@ final class AdminPort implements AutoCloseable {
         ManagementFactory.getPlatformMBeanServer().registerMBean(metrics, bean);
     }
 
-    static AdminPort open(InetSocketAddress address, Metrics metrics) {
+    public static AdminPort open(InetSocketAddress address, Metrics metrics) {
         try {
             AdminPort admin = new AdminPort(HttpServer.create(address, 0), metrics);
             admin.server.setExecutor(admin.threads);
@@ -58,7 +58,7 @@ final class AdminPort implements AutoCloseable {
         }
     }
 
-    int port() {
+    public int port() {
         return server.getAddress().getPort();
     }
 
