@@ -18,6 +18,7 @@
     <module>activation</module>
 
     <!-- Servers -->
+    <module>server-http</module>
     <module>server-udp</module>
 
     <!-- Clients -->

@@ -1,0 +1,39 @@
+package loopmark.http.connection;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds the request bodies of a whole server. A body is charged from its announcement until its reply is written,
+ * because the reply may be a copy that the client never reads.
+ */
+public final class BodyBudget {
+    private final AtomicLong used = new AtomicLong();
+    private final Limits limits;
+
+    public BodyBudget(Limits limits) {
+        this.limits = limits;
+    }
+
+    /** Grows one body's charge from {@code charged} to {@code total} bytes, or says why not. */
+    public @Nullable Refusal charge(int charged, long total) {
+        if (total > limits.body()) {
+            return Refusal.BODY_TOO_LARGE;
+        }
+        if (used.addAndGet(total - charged) > limits.allBodies()) {
+            used.addAndGet(charged - total);
+            return Refusal.TOO_MANY_BODIES;
+        }
+        return null;
+    }
+
+    public void refund(int bytes) {
+        if (bytes != 0) {
+            used.addAndGet(-bytes);
+        }
+    }
+
+    public long used() {
+        return used.get();
+    }
+}

@@ -1,0 +1,60 @@
+package loopmark.http.connection;
+
+import io.netty.channel.ChannelOutboundBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A connection's timeouts. They exist only while one is running, so a quiet connection does not carry them. */
+final class Clocks {
+    final Stopwatch request = new Stopwatch();
+    final Stopwatch write = new Stopwatch();
+    final Stopwatch idle = new Stopwatch();
+
+    @Nullable
+    Connection connection;
+
+    private long lastProgress;
+
+    Clocks(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Acts on whatever has run out, and says whether there is anything left to watch. */
+    boolean check(long now, Limits limits) {
+        Connection owner = connection;
+        if (owner == null) {
+            return false;
+        }
+        if (write.isRunning()) {
+            noteProgress(owner);
+        }
+        if (write.exceeds(limits.writeTimeout(), now)) {
+            owner.loop.metrics().error("write_timeout");
+            owner.abort();
+        } else if (request.exceeds(limits.requestTimeout(), now)) {
+            request.stop();
+            owner.requestClockRanOut();
+        } else if (idle.exceeds(limits.idleTimeout(), now)) {
+            idle.restart();
+            owner.idleClockRanOut();
+        }
+        if (owner.checkStreams(now) || request.isRunning() || write.isRunning() || idle.isRunning()) {
+            return true;
+        }
+        owner.dropClocks();
+        return false;
+    }
+
+    /** A slow reader is not a stalled one: any byte that the kernel took starts the wait again. */
+    private void noteProgress(Connection owner) {
+        ChannelOutboundBuffer unsent = owner.ctx.channel().unsafe().outboundBuffer();
+        if (unsent == null || unsent.totalPendingWriteBytes() == 0) {
+            write.stop();
+            return;
+        }
+        long progress = 31L * System.identityHashCode(unsent.current()) + unsent.currentProgress();
+        if (progress != lastProgress) {
+            lastProgress = progress;
+            write.restart();
+        }
+    }
+}

@@ -1,0 +1,258 @@
+package loopmark.http.connection;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.handler.ssl.SslHandler;
+import java.io.IOException;
+import java.util.Objects;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last handler of a pipeline, for any protocol: it keeps the timeouts and knows how to close. Only the channel's
+ * loop touches it. Every field here and in a subclass is paid for by each idle connection.
+ */
+public abstract class Connection extends ChannelInboundHandlerAdapter {
+    protected final ServerLoop loop;
+
+    @SuppressWarnings("NullAway.Init") // handlerAdded comes before any event.
+    protected ChannelHandlerContext ctx;
+
+    @Nullable
+    Connection older;
+
+    @Nullable
+    Connection newer;
+
+    private @Nullable Clocks clocks;
+    private boolean resumeScheduled;
+    private boolean inputEnded;
+    private boolean closing;
+
+    protected Connection(ServerLoop loop) {
+        this.loop = loop;
+    }
+
+    /**
+     * Does whatever has become possible, and flushes. It is called when the channel is writable again, when input has
+     * ended, when the server is stopping, and after {@link #resumeSoon}.
+     */
+    protected abstract void resume();
+
+    /** Whether nothing is being received, waited for or sent. */
+    protected abstract boolean isIdle();
+
+    /** Releases what the connection holds. Called once, when it has closed or handed its channel over. */
+    protected abstract void release();
+
+    /** What began with {@link #startRequestClock} has taken too long. */
+    protected void requestTimedOut() {
+        loop.metrics().error("request_timeout");
+        abort();
+    }
+
+    protected void idleTimedOut() {
+        closeAfterWrites(false);
+    }
+
+    /** Checks timeouts below the connection's own, and says whether any is still running. See {@link #watchStreams}. */
+    protected boolean checkStreams(long nowNanos) {
+        return false;
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        ctx = context;
+        loop.add(this);
+        noteActivity();
+        if (loop.isStopping()) {
+            resumeSoon();
+        }
+    }
+
+    @Override
+    public final void handlerRemoved(ChannelHandlerContext context) {
+        closing = true;
+        dropClocks();
+        release();
+        loop.remove(this);
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (!context.channel().isWritable()) {
+            clocks().write.start();
+        } else if (!closing) {
+            if (clocks != null) {
+                clocks.write.stop();
+            }
+            resumeSoon();
+        }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent || event instanceof SslCloseCompletionEvent) {
+            inputEnded = true;
+            if (closing) {
+                closeIfOutputEnded();
+            } else {
+                resumeSoon();
+            }
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof SSLException || cause.getCause() instanceof SSLException) {
+            loop.metrics().error("tls");
+        } else if (!(cause instanceof IOException)) {
+            loop.metrics().error("internal", "closing a connection: " + cause);
+        } else if (!closing) {
+            loop.metrics().error("reset");
+        }
+        abort();
+    }
+
+    /** Has {@link #resume} called later in this turn of the loop, once however often it is asked for. */
+    public final void resumeSoon() {
+        if (!resumeScheduled) {
+            resumeScheduled = true;
+            loop.resumeSoon(this);
+        }
+    }
+
+    /** Closes at once, past every handler that would say goodbye first. */
+    public final void abort() {
+        closing = true;
+        Objects.requireNonNullElse(ctx.pipeline().firstContext(), ctx).close();
+    }
+
+    /** Whether the connection has nothing more to say. Input is discarded from then on. */
+    protected final boolean isClosing() {
+        return closing;
+    }
+
+    /** Whether the connection should close once it has answered what it has. */
+    protected final boolean isWindingDown() {
+        return inputEnded || loop.isStopping();
+    }
+
+    protected final boolean hasInputEnded() {
+        return inputEnded;
+    }
+
+    /**
+     * Closes when all that was written has gone.
+     *
+     * @param linger whether the peer may still be sending. Closing on unread input resets the connection, which can
+     *     destroy the last reply, so only the output is shut, and the peer gets --request-timeout to close its side.
+     */
+    protected void closeAfterWrites(boolean linger) {
+        if (closing) {
+            return;
+        }
+        closing = true;
+        ctx.channel().config().setAutoRead(true);
+        var written = ctx.writeAndFlush(Unpooled.EMPTY_BUFFER);
+        if (!written.isDone()) {
+            clocks().request.stop();
+            clocks().write.start();
+        }
+        written.addListener(linger ? done -> shutOutput() : ChannelFutureListener.CLOSE);
+    }
+
+    protected final void startRequestClock() {
+        clocks().request.start();
+    }
+
+    protected final void stopRequestClock() {
+        if (clocks != null) {
+            clocks.request.stop();
+        }
+    }
+
+    /** Starts the idle timeout again, if there is one. */
+    protected final void noteActivity() {
+        if (!loop.limits().idleTimeout().isZero()) {
+            clocks().idle.restart();
+        }
+    }
+
+    /** Has {@link #checkStreams} called at each sweep, until it returns false. */
+    public final void watchStreams() {
+        clocks();
+    }
+
+    /** A request that changes codec halfway keeps its deadline. */
+    final void passClocksTo(Connection successor) {
+        if (clocks != null) {
+            clocks.connection = successor;
+            successor.clocks = clocks;
+            clocks = null;
+        }
+    }
+
+    final void resumeNow() {
+        resumeScheduled = false;
+        try {
+            if (!closing) {
+                resume();
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // The connections behind this one in the loop's queue must still get their turn.
+            exceptionCaught(ctx, e);
+        }
+    }
+
+    final void requestClockRanOut() {
+        if (closing) {
+            abort();
+        } else {
+            requestTimedOut();
+        }
+    }
+
+    final void idleClockRanOut() {
+        if (!closing && isIdle()) {
+            idleTimedOut();
+        }
+    }
+
+    final void dropClocks() {
+        if (clocks != null) {
+            clocks.connection = null;
+            clocks = null;
+        }
+    }
+
+    private Clocks clocks() {
+        if (clocks == null) {
+            clocks = new Clocks(this);
+            loop.watchdog().watch(clocks);
+        }
+        return clocks;
+    }
+
+    private void shutOutput() {
+        if (inputEnded || !ctx.channel().isActive() || !(ctx.channel() instanceof DuplexChannel socket)) {
+            ctx.close();
+            return;
+        }
+        clocks().request.restart();
+        SslHandler tls = ctx.pipeline().get(SslHandler.class);
+        (tls == null ? ctx.newSucceededFuture() : tls.closeOutbound())
+                .addListener(notified -> socket.shutdownOutput().addListener(shut -> closeIfOutputEnded()));
+    }
+
+    private void closeIfOutputEnded() {
+        if (inputEnded && ctx.channel() instanceof DuplexChannel socket && socket.isOutputShutdown()) {
+            abort();
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package loopmark.http.connection;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+
+/**
+ * A loop's array for output. All that a read produces is encoded here and leaves as one buffer, which saves a buffer,
+ * a queue entry and an I/O vector per reply, and costs one more copy. Whoever fills it empties it before returning to
+ * the loop.
+ */
+public final class Staging {
+    /** The most body that is staged at once. */
+    public static final int PIECE = 16 * 1024;
+
+    private static final int CAPACITY = 4 * PIECE;
+    private static final int SPILL_AT = 2 * PIECE;
+
+    private final byte[] bytes = new byte[CAPACITY];
+    private int length;
+
+    /** Makes room for a piece and its headers. */
+    public void makeRoom(ChannelHandlerContext ctx) {
+        if (length > SPILL_AT) {
+            writeTo(ctx);
+        }
+    }
+
+    /** Writes, without a flush. Returns whether there was anything. */
+    public boolean writeTo(ChannelHandlerContext ctx) {
+        int size = length;
+        if (size == 0) {
+            return false;
+        }
+        length = 0;
+        ctx.write(ctx.alloc().ioBuffer(size).writeBytes(bytes, 0, size), ctx.voidPromise());
+        return true;
+    }
+
+    public void discard() {
+        length = 0;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    public void put(int oneByte) {
+        bytes[length++] = (byte) oneByte;
+    }
+
+    public void put(byte[] source) {
+        put(source, 0, source.length);
+    }
+
+    public void put(byte[] source, int from, int size) {
+        System.arraycopy(source, from, bytes, length, size);
+        length += size;
+    }
+
+    /** Takes and releases {@code source}. */
+    public void put(ByteBuf source) {
+        int size = source.readableBytes();
+        source.readBytes(bytes, length, size).release();
+        length += size;
+    }
+
+    public void putInt(int value) {
+        setInt(length, value);
+        length += Integer.BYTES;
+    }
+
+    /** Overwrites four bytes, big-endian. */
+    public void setInt(int index, int value) {
+        bytes[index] = (byte) (value >>> 24);
+        bytes[index + 1] = (byte) (value >>> 16);
+        bytes[index + 2] = (byte) (value >>> 8);
+        bytes[index + 3] = (byte) value;
+    }
+
+    public void putDecimal(long value) {
+        length += digits(value);
+        int at = length;
+        long rest = value;
+        do {
+            bytes[--at] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        } while (rest != 0);
+    }
+
+    public static int digits(long value) {
+        int digits = 1;
+        for (long rest = value; rest >= 10; rest /= 10) {
+            digits++;
+        }
+        return digits;
+    }
+}

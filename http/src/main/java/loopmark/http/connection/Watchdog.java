@@ -1,0 +1,53 @@
+package loopmark.http.connection;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.util.concurrent.EventExecutor;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One timer for all the timeouts of a loop. It visits only connections that have a clock running, so a million quiet
+ * ones cost nothing. In exchange a timeout comes up to a sweep late: an eighth of the shortest, at most a second.
+ */
+final class Watchdog {
+    private static final long SHORTEST_SWEEP = 10_000_000;
+    private static final long LONGEST_SWEEP = 1_000_000_000;
+
+    private final EventExecutor executor;
+    private final Limits limits;
+    private final long sweepNanos;
+    private List<Clocks> watched = new ArrayList<>();
+    private boolean scheduled;
+
+    Watchdog(EventExecutor executor, Limits limits) {
+        this.executor = executor;
+        this.limits = limits;
+        long shortest = Math.min(
+                limits.requestTimeout().toNanos(), limits.writeTimeout().toNanos());
+        if (!limits.idleTimeout().isZero()) {
+            shortest = Math.min(shortest, limits.idleTimeout().toNanos());
+        }
+        sweepNanos = Math.max(SHORTEST_SWEEP, Math.min(LONGEST_SWEEP, shortest / 8));
+    }
+
+    void watch(Clocks clocks) {
+        watched.add(clocks);
+        if (!scheduled) {
+            scheduled = true;
+            executor.schedule(this::sweep, sweepNanos, NANOSECONDS);
+        }
+    }
+
+    private void sweep() {
+        List<Clocks> due = watched;
+        watched = new ArrayList<>();
+        scheduled = false;
+        long now = System.nanoTime();
+        for (Clocks clocks : due) {
+            if (clocks.check(now, limits)) {
+                watch(clocks);
+            }
+        }
+    }
+}

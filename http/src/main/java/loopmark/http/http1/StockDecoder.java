@@ -1,0 +1,125 @@
+package loopmark.http.http1;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.netty.util.ReferenceCountUtil;
+import java.util.ArrayList;
+import java.util.List;
+import loopmark.http.connection.Limits;
+import loopmark.http.connection.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Netty's request decoder, pulled one message at a time. In a pipeline it would turn all that was read into objects at
+ * once, however many replies were owed.
+ */
+final class StockDecoder extends HttpRequestDecoder {
+    private final List<Object> decoded = new ArrayList<>(2);
+
+    StockDecoder(Limits limits) {
+        super(new HttpDecoderConfig()
+                .setMaxInitialLineLength(limits.requestLine())
+                .setMaxHeaderSize(limits.headers()));
+    }
+
+    /** The next message, which stays next until {@link #drop}; or null when more input is needed. */
+    @Nullable
+    HttpObject peek(ChannelHandlerContext ctx, ByteBuf in) {
+        int before = -1;
+        while (decoded.isEmpty() && in.isReadable() && in.readerIndex() != before) {
+            before = in.readerIndex();
+            try {
+                decode(ctx, in, decoded);
+            } catch (Exception e) {
+                throw new DecoderException(e);
+            }
+        }
+        return decoded.isEmpty() ? null : (HttpObject) decoded.get(0);
+    }
+
+    void drop() {
+        ReferenceCountUtil.release(decoded.remove(0));
+    }
+
+    void release(ChannelHandlerContext ctx) {
+        while (!decoded.isEmpty()) {
+            drop();
+        }
+        try {
+            handlerRemoved0(ctx);
+        } catch (Exception e) {
+            throw new DecoderException(e);
+        }
+    }
+
+    /** Why {@code message} cannot be served, if it cannot. Netty lets through some that RFC 9112 does not. */
+    static @Nullable Refusal check(HttpObject message) {
+        Throwable failure = message.decoderResult().cause();
+        if (failure instanceof TooLongHttpHeaderException) {
+            return Refusal.HEADERS_TOO_LARGE;
+        }
+        if (failure instanceof TooLongHttpLineException && message instanceof HttpRequest) {
+            return Refusal.LINE_TOO_LONG;
+        }
+        if (failure != null) {
+            return failure instanceof AmbiguousLength ? Refusal.AMBIGUOUS_LENGTH : Refusal.MALFORMED;
+        }
+        return message instanceof HttpRequest head ? checkHead(head) : null;
+    }
+
+    @Override
+    protected void handleTransferEncodingChunkedWithContentLength(HttpMessage message) {
+        throw new AmbiguousLength();
+    }
+
+    private static @Nullable Refusal checkHead(HttpRequest head) {
+        boolean http10 = head.protocolVersion().equals(HttpVersion.HTTP_1_0);
+        if (!http10 && !head.protocolVersion().equals(HttpVersion.HTTP_1_1)) {
+            return Refusal.UNKNOWN_VERSION;
+        }
+        if (hasControlCharacter(head.uri())) {
+            return Refusal.MALFORMED;
+        }
+        HttpHeaders headers = head.headers();
+        int hosts = headers.getAll(HttpHeaderNames.HOST).size();
+        if (hosts > 1 || (hosts == 0 && !http10)) {
+            return Refusal.BAD_HOST;
+        }
+        if (headers.contains(HttpHeaderNames.TRANSFER_ENCODING)) {
+            String codings = String.join(",", headers.getAll(HttpHeaderNames.TRANSFER_ENCODING));
+            if (http10 || !codings.matches("(?i)((?!.*chunked.*chunked).*,\\s*)?chunked")) {
+                return Refusal.AMBIGUOUS_LENGTH;
+            }
+            if (!HttpHeaderValues.CHUNKED.contentEqualsIgnoreCase(codings)) {
+                return Refusal.UNKNOWN_CODING;
+            }
+        }
+        String expectation = http10 ? null : headers.get(HttpHeaderNames.EXPECT);
+        return expectation == null || HttpHeaderValues.CONTINUE.contentEqualsIgnoreCase(expectation)
+                ? null
+                : Refusal.UNKNOWN_EXPECTATION;
+    }
+
+    private static boolean hasControlCharacter(String target) {
+        for (int i = 0; i < target.length(); i++) {
+            if (target.charAt(i) < ' ' || target.charAt(i) == 0x7f) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static final class AmbiguousLength extends IllegalArgumentException {}
+}

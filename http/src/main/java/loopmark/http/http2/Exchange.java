@@ -1,0 +1,282 @@
+package loopmark.http.http2;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http2.Http2Error;
+import loopmark.http.connection.Body;
+import loopmark.http.connection.Refusal;
+import loopmark.http.connection.ServerLoop;
+import loopmark.http.connection.Staging;
+import loopmark.http.connection.Stopwatch;
+import loopmark.http.route.Answer;
+import loopmark.http.route.Deferred;
+import loopmark.http.route.Later;
+import loopmark.http.route.Reply;
+import loopmark.http.route.ReplyHead;
+import loopmark.http.route.Streamed;
+import org.jspecify.annotations.Nullable;
+
+/** One stream's request and answer, for either codec. A subclass writes the frames. Only the connection's loop touches it. */
+abstract class Exchange implements Deferred.Listener {
+    private static final ReplyHead CONTINUE = ReplyHead.of(100);
+
+    final int id;
+    boolean queued;
+
+    private final Exchanges owner;
+    // Set while the body arrives.
+    private @Nullable Http2Request request;
+    private @Nullable Body body;
+    private @Nullable Stopwatch receiving;
+    private long bytesToCome;
+    // Set while there is something to send.
+    private @Nullable Answer answer;
+    private @Nullable Stopwatch blocked;
+    private int charge;
+    private boolean headOnly;
+    private boolean headSent;
+    private boolean abandoned;
+    private boolean ended;
+
+    Exchange(Exchanges owner, int id) {
+        this.owner = owner;
+        this.id = id;
+    }
+
+    /** How many bytes of body flow control allows now; at most {@link Staging#PIECE}. */
+    abstract int window();
+
+    abstract void sendHead(ReplyHead head, long length, boolean last);
+
+    abstract void sendData(byte[] data);
+
+    /** Releases {@code data}. */
+    abstract void sendData(ByteBuf data, boolean last);
+
+    abstract void sendReset(Http2Error error);
+
+    final void onHeaders(Http2Request opening, boolean last) {
+        if (!opening.finish() || (last && opening.contentLength() > 0)) {
+            fail(Http2Error.PROTOCOL_ERROR);
+            return;
+        }
+        ServerLoop loop = owner.loop();
+        headOnly = opening.method().equals(HttpMethod.HEAD);
+        Refusal refusal = opening.exceeded(loop.limits());
+        if (!last) {
+            refusal = awaitBody(opening, refusal);
+        }
+        if (refusal != null) {
+            refuse(refusal);
+        } else if (last) {
+            respond(loop.dispatch(opening));
+        }
+        owner.keepIfOpen(this);
+    }
+
+    final void onUpgrade(Http2.Upgrade upgrade) {
+        ServerLoop loop = owner.loop();
+        int length = upgrade.body().readableBytes();
+        headOnly = upgrade.request().method().equals(HttpMethod.HEAD);
+        upgrade.request().setBody(upgrade.body());
+        Refusal refusal = loop.bodies().charge(0, length);
+        charge = refusal == null ? length : 0;
+        respond(refusal == null ? loop.dispatch(upgrade.request()) : refusal.count(loop.metrics()));
+        owner.keepIfOpen(this);
+    }
+
+    /** Reads {@code length} bytes of {@code source} at {@code index}. Trailers are an empty last piece. */
+    final void onData(ByteBuf source, int index, int length, boolean last) {
+        if (receiving == null) {
+            fail(Http2Error.STREAM_CLOSED);
+            return;
+        }
+        if (bytesToCome >= 0) {
+            bytesToCome -= length;
+            if (bytesToCome < 0 || (last && bytesToCome > 0)) {
+                fail(Http2Error.PROTOCOL_ERROR);
+                return;
+            }
+        }
+        receiving = last ? null : receiving;
+        Refusal refusal = body == null ? null : body.add(source, index, length);
+        if (refusal != null) {
+            refuse(refusal);
+        } else if (last && request != null && body != null) {
+            Http2Request complete = request;
+            complete.setBody(body.content());
+            charge = body.clear();
+            request = null;
+            body = null;
+            respond(owner.loop().dispatch(complete));
+        } else if (last && answer == null) {
+            end();
+        }
+    }
+
+    /** Sends one piece at most, and says whether it could send another at once. */
+    final boolean send() {
+        if (abandoned) {
+            reset(Http2Error.CANCEL);
+        }
+        if (answer instanceof Later later && later.reply() != null) {
+            answer = later.reply();
+        }
+        if (answer instanceof Reply reply) {
+            int length = reply.body().length;
+            boolean empty = headOnly || length == 0;
+            if (empty || length <= window()) {
+                sendHead(reply.head(), length, empty);
+                if (!empty) {
+                    sendData(reply.body());
+                }
+                return answered();
+            }
+            answer = Streamed.of(reply);
+        }
+        return answer instanceof Streamed streamed && stream(streamed);
+    }
+
+    @Override
+    public final void ready() {
+        owner.sendSoon(this);
+    }
+
+    @Override
+    public final void abandoned() {
+        // Not at once: the caller may be a route of another connection, which is using the staging array.
+        abandoned = true;
+        ready();
+    }
+
+    final void hurry() {
+        if (answer instanceof Deferred deferred) {
+            deferred.hurry();
+        }
+    }
+
+    /** Acts on a timeout that has run out, and says whether one is still running. */
+    final boolean checkTimeouts(long now) {
+        ServerLoop loop = owner.loop();
+        if (blocked != null && blocked.exceeds(loop.limits().writeTimeout(), now)) {
+            loop.metrics().error("write_timeout");
+            reset(Http2Error.CANCEL);
+        } else if (receiving != null && receiving.exceeds(loop.limits().requestTimeout(), now)) {
+            if (request != null) {
+                refuse(Refusal.REQUEST_TIMEOUT);
+            }
+            reset(Http2Error.NO_ERROR);
+        }
+        return !ended && (blocked != null || receiving != null);
+    }
+
+    final boolean isReceiving() {
+        return receiving != null;
+    }
+
+    final boolean isBlocked() {
+        return blocked != null;
+    }
+
+    final boolean hasEnded() {
+        return ended;
+    }
+
+    /** Resets the stream for a mistake of the client's. */
+    final void fail(Http2Error error) {
+        owner.loop().metrics().error("http2_stream");
+        reset(error);
+    }
+
+    final void reset(Http2Error error) {
+        if (!ended) {
+            sendReset(error);
+            end();
+        }
+    }
+
+    /** Releases everything, whatever state the stream is in. */
+    final void end() {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        if (answer instanceof Deferred deferred) {
+            deferred.cancel();
+        }
+        answer = null;
+        receiving = null;
+        owner.loop().bodies().refund(charge + (body == null ? 0 : body.clear()));
+        owner.remove(this);
+    }
+
+    private @Nullable Refusal awaitBody(Http2Request opening, @Nullable Refusal earlier) {
+        request = opening;
+        bytesToCome = opening.contentLength();
+        body = new Body(owner.loop().bodies());
+        receiving = owner.startClock();
+        Refusal refusal = earlier != null ? earlier : body.expect(bytesToCome);
+        if (refusal == null
+                && HttpHeaderValues.CONTINUE.contentEqualsIgnoreCase(opening.header(HttpHeaderNames.EXPECT))) {
+            sendHead(CONTINUE, 0, false);
+        }
+        return refusal;
+    }
+
+    /** The rest of the body is discarded rather than reset, because some clients drop a reply that a reset follows. */
+    private void refuse(Refusal refusal) {
+        owner.loop().bodies().refund(body == null ? 0 : body.clear());
+        request = null;
+        body = null;
+        respond(refusal.count(owner.loop().metrics()));
+    }
+
+    private void respond(Answer given) {
+        answer = given;
+        if (given instanceof Deferred deferred) {
+            deferred.listen(this);
+        }
+        if (send()) {
+            ready();
+        }
+    }
+
+    private boolean stream(Streamed streamed) {
+        if (!headSent) {
+            headSent = true;
+            sendHead(streamed.head(), streamed.length(), headOnly);
+            if (headOnly) {
+                streamed.cancel();
+                return answered();
+            }
+        }
+        ByteBuf piece = Unpooled.EMPTY_BUFFER;
+        if (!streamed.finished()) {
+            int window = window();
+            if (window <= 0) {
+                blocked = blocked != null ? blocked : owner.startClock();
+                return false;
+            }
+            blocked = null;
+            piece = streamed.poll(window);
+            if (piece == null) {
+                return false;
+            }
+        }
+        sendData(piece, streamed.finished());
+        return !streamed.finished() || answered();
+    }
+
+    /** Returns false, as there is no more to send. */
+    private boolean answered() {
+        answer = null;
+        blocked = null;
+        if (receiving == null) {
+            end();
+        }
+        return false;
+    }
+}

@@ -1,0 +1,119 @@
+package loopmark.http.http2;
+
+import io.netty.channel.Channel;
+import io.netty.util.collection.IntObjectHashMap;
+import io.netty.util.collection.IntObjectMap;
+import java.util.ArrayDeque;
+import java.util.List;
+import loopmark.http.connection.Connection;
+import loopmark.http.connection.ServerLoop;
+import loopmark.http.connection.Stopwatch;
+import org.jspecify.annotations.Nullable;
+
+/** The open streams of one connection, which take turns to send. One that is answered at once never gets here. */
+final class Exchanges {
+    private final ServerLoop loop;
+    private final Connection connection;
+    private final IntObjectMap<Exchange> open = new IntObjectHashMap<>();
+    private final ArrayDeque<Exchange> sendable = new ArrayDeque<>();
+
+    Exchanges(ServerLoop loop, Connection connection) {
+        this.loop = loop;
+        this.connection = connection;
+    }
+
+    ServerLoop loop() {
+        return loop;
+    }
+
+    int size() {
+        return open.size();
+    }
+
+    @Nullable
+    Exchange get(int id) {
+        return open.get(id);
+    }
+
+    /** A copy, so that the caller may end them as it goes. */
+    List<Exchange> all() {
+        return List.copyOf(open.values());
+    }
+
+    void keepIfOpen(Exchange exchange) {
+        if (!exchange.hasEnded()) {
+            open.put(exchange.id, exchange);
+        }
+    }
+
+    void remove(Exchange exchange) {
+        if (!open.isEmpty()) {
+            open.remove(exchange.id);
+        }
+        if (exchange.queued) {
+            exchange.queued = false;
+            sendable.remove(exchange);
+        }
+    }
+
+    /** A connection that is winding down may have been waiting for this stream. */
+    void streamClosed() {
+        if (loop.isStopping()) {
+            connection.resumeSoon();
+        }
+    }
+
+    void sendSoon(Exchange exchange) {
+        if (!exchange.queued && !exchange.hasEnded()) {
+            exchange.queued = true;
+            sendable.add(exchange);
+            connection.resumeSoon();
+        }
+    }
+
+    /** After a change to a window that they all share. */
+    void retryBlocked() {
+        for (Exchange exchange : open.values()) {
+            if (exchange.isBlocked()) {
+                sendSoon(exchange);
+            }
+        }
+    }
+
+    /** Sends a piece from each in turn, so that a long reply does not hold up a short one. */
+    void send(Channel channel) {
+        while (!sendable.isEmpty() && channel.isWritable()) {
+            Exchange exchange = sendable.remove();
+            exchange.queued = false;
+            if (exchange.send()) {
+                sendSoon(exchange);
+            }
+        }
+    }
+
+    Stopwatch startClock() {
+        connection.watchStreams();
+        Stopwatch clock = new Stopwatch();
+        clock.start();
+        return clock;
+    }
+
+    boolean checkTimeouts(long now) {
+        boolean running = false;
+        for (Exchange exchange : all()) {
+            running |= exchange.checkTimeouts(now);
+        }
+        return running;
+    }
+
+    /** Ends the waits that have no end of their own, and after the end of input also what only input could finish. */
+    void windDown(boolean inputEnded) {
+        for (Exchange exchange : all()) {
+            if (inputEnded && (exchange.isReceiving() || (exchange.isBlocked() && !exchange.queued))) {
+                exchange.end();
+            } else {
+                exchange.hurry();
+            }
+        }
+    }
+}

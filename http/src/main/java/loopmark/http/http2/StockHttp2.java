@@ -1,0 +1,145 @@
+package loopmark.http.http2;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.handler.codec.http2.DefaultHttp2GoAwayFrame;
+import io.netty.handler.codec.http2.Http2CodecUtil;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2FrameCodec;
+import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
+import io.netty.handler.codec.http2.Http2MultiplexHandler;
+import io.netty.handler.codec.http2.Http2SettingsFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import io.netty.util.ReferenceCountUtil;
+import java.util.List;
+import loopmark.http.connection.Connection;
+import loopmark.http.connection.ServerLoop;
+import org.jspecify.annotations.Nullable;
+
+/** The stock codec: Netty's frame codec and multiplex handler, with a child channel for each stream. */
+final class StockHttp2 extends Connection {
+    private final Exchanges streams;
+    private final Http2FrameCodec codec;
+    private Http2.@Nullable Upgrade upgrade;
+    private @Nullable StockStream upgradedStream;
+    private boolean goingAway;
+
+    private StockHttp2(ServerLoop loop, Http2.@Nullable Upgrade upgrade) {
+        super(loop);
+        this.upgrade = upgrade;
+        streams = new Exchanges(loop, this);
+        int period = (int) Http2.RESETS_PERIOD.toSeconds();
+        codec = Http2FrameCodecBuilder.forServer()
+                .initialSettings(Http2.settings(loop.limits()))
+                .decoderEnforceMaxRstFramesPerWindow(Http2.MOST_RESETS, period)
+                .encoderEnforceMaxRstFramesPerWindow(Http2.MOST_RESETS, period)
+                .gracefulShutdownTimeoutMillis(loop.limits().writeTimeout().toMillis())
+                .build();
+    }
+
+    static List<ChannelHandler> handlers(ServerLoop loop, Http2.@Nullable Upgrade upgrade) {
+        StockHttp2 connection = new StockHttp2(loop, upgrade);
+        ChannelHandler multiplexer = new Http2MultiplexHandler(new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel child) {
+                connection.open((Http2StreamChannel) child);
+            }
+        });
+        return List.of(connection.codec, multiplexer, connection);
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        super.handlerAdded(context);
+        startRequestClock();
+        try {
+            if (upgrade != null) {
+                codec.onHttpServerUpgrade(upgrade.settings());
+            }
+            context.flush();
+        } catch (Http2Exception e) {
+            exceptionCaught(context, e);
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object frame) {
+        if (frame instanceof Http2SettingsFrame && !isClosing()) {
+            stopRequestClock();
+            // Only now, because curl gives up on a long reply that comes in the same read as the 101.
+            if (upgrade != null && upgradedStream != null) {
+                upgradedStream.exchange().onUpgrade(upgrade);
+                upgrade = null;
+            }
+        }
+        ReferenceCountUtil.release(frame);
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        if (!isClosing()) {
+            settle();
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (Http2CodecUtil.getEmbeddedHttp2Exception(cause) == null) {
+            super.exceptionCaught(context, cause);
+        } else {
+            // The codec sends the GOAWAY or the reset itself.
+            loop.metrics().error("http2_connection");
+        }
+    }
+
+    @Override
+    protected void resume() {
+        streams.send(ctx.channel());
+        ctx.flush();
+        settle();
+    }
+
+    @Override
+    protected boolean isIdle() {
+        return streams.size() == 0 && codec.connection().numActiveStreams() == 0;
+    }
+
+    @Override
+    protected boolean checkStreams(long nowNanos) {
+        return streams.checkTimeouts(nowNanos);
+    }
+
+    @Override
+    protected void release() {
+        streams.all().forEach(Exchange::end);
+    }
+
+    private void open(Http2StreamChannel child) {
+        StockStream stream = new StockStream(streams, child);
+        child.pipeline().addLast(stream);
+        if (upgrade != null && upgradedStream == null) {
+            upgradedStream = stream;
+        }
+    }
+
+    private void settle() {
+        ctx.channel().config().setAutoRead(ctx.channel().isWritable());
+        noteActivity();
+        if (!isWindingDown()) {
+            return;
+        }
+        if (!goingAway) {
+            goingAway = true;
+            ctx.writeAndFlush(new DefaultHttp2GoAwayFrame(Http2Error.NO_ERROR));
+        }
+        streams.windDown(hasInputEnded());
+        if (hasInputEnded() && streams.size() == 0) {
+            closeAfterWrites(false);
+        } else if (isIdle()) {
+            closeAfterWrites(true);
+        }
+    }
+}

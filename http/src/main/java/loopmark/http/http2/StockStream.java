@@ -1,0 +1,133 @@
+package loopmark.http.http2;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http2.DefaultHttp2DataFrame;
+import io.netty.handler.codec.http2.DefaultHttp2Headers;
+import io.netty.handler.codec.http2.DefaultHttp2HeadersFrame;
+import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import io.netty.handler.codec.http2.Http2DataFrame;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.Http2HeadersFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import io.netty.handler.codec.http2.Http2StreamFrame;
+import io.netty.util.AsciiString;
+import java.util.Map;
+import loopmark.http.connection.Staging;
+import loopmark.http.route.Field;
+import loopmark.http.route.ReplyHead;
+
+/** The handler of one stream's child channel. */
+final class StockStream extends SimpleChannelInboundHandler<Http2StreamFrame> {
+    private final Exchanges streams;
+    private final Exchange exchange;
+    private boolean opened;
+
+    StockStream(Exchanges streams, Http2StreamChannel channel) {
+        super(Http2StreamFrame.class);
+        this.streams = streams;
+        exchange = new Frames(streams, channel);
+    }
+
+    Exchange exchange() {
+        return exchange;
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext ctx, Http2StreamFrame frame) {
+        if (exchange.hasEnded()) {
+            return;
+        }
+        if (frame instanceof Http2DataFrame data) {
+            ByteBuf bytes = data.content();
+            exchange.onData(bytes, bytes.readerIndex(), bytes.readableBytes(), data.isEndStream());
+        } else if (frame instanceof Http2HeadersFrame trailers && opened) {
+            exchange.onData(Unpooled.EMPTY_BUFFER, 0, 0, trailers.isEndStream());
+        } else if (frame instanceof Http2HeadersFrame headers) {
+            opened = true;
+            Http2Request request = new Http2Request(streams.loop());
+            for (Map.Entry<CharSequence, CharSequence> field : headers.headers()) {
+                request.add(AsciiString.of(field.getKey()), AsciiString.of(field.getValue()));
+            }
+            exchange.onHeaders(request, headers.isEndStream());
+        }
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext ctx) {
+        if (ctx.channel().isWritable()) {
+            exchange.ready();
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext ctx) {
+        exchange.end();
+        streams.streamClosed();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
+        exchange.fail(cause instanceof Http2Exception error ? error.error() : Http2Error.INTERNAL_ERROR);
+    }
+
+    private static final class Frames extends Exchange {
+        private final Exchanges streams;
+        private final Http2StreamChannel channel;
+
+        Frames(Exchanges streams, Http2StreamChannel channel) {
+            super(streams, channel.stream().id());
+            this.streams = streams;
+            this.channel = channel;
+        }
+
+        @Override
+        int window() {
+            // Netty keeps the real windows. What they hold back counts against the child's writability.
+            return channel.isWritable() ? Staging.PIECE : 0;
+        }
+
+        @Override
+        void sendHead(ReplyHead head, long length, boolean last) {
+            Http2Headers headers =
+                    new DefaultHttp2Headers().status(head.status().codeAsText());
+            for (Field field : head.fields()) {
+                headers.add(field.name(), field.value());
+            }
+            if (length >= 0 && !head.bodiless()) {
+                headers.addLong(HttpHeaderNames.CONTENT_LENGTH, length);
+            }
+            headers.add(HttpHeaderNames.DATE, streams.loop().date().field().value());
+            send(new DefaultHttp2HeadersFrame(headers, last), last);
+        }
+
+        @Override
+        void sendData(byte[] data) {
+            sendData(Unpooled.wrappedBuffer(data), true);
+        }
+
+        @Override
+        void sendData(ByteBuf data, boolean last) {
+            send(new DefaultHttp2DataFrame(data, last), last);
+        }
+
+        @Override
+        void sendReset(Http2Error error) {
+            channel.flush();
+            channel.writeAndFlush(new DefaultHttp2ResetFrame(error));
+        }
+
+        /** The parent flushes at the end of each read and each resumption. */
+        private void send(Http2StreamFrame frame, boolean last) {
+            channel.write(frame);
+            if (last && streams.loop().flushesEach()) {
+                channel.parent().flush();
+            }
+        }
+    }
+}
