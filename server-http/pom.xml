@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>loopmark</groupId>
+    <artifactId>loopmark</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>server-http</artifactId>
+
+  <properties>
+    <mainClass>loopmark.serverhttp.ServerHttp</mainClass>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>loopmark</groupId>
+      <artifactId>http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>loopmark</groupId>
+      <artifactId>testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
