@@ -48,6 +48,9 @@ public final class Cells {
         if (variant.skipped() != null) {
             return Cell.badge("skipped", "skipped", "");
         }
+        if (variant.overshot()) {
+            return Cell.badge("skipped", "did not pass", problems);
+        }
         if (variant.failed()) {
             return Cell.badge("invalid", "INVALID", problems);
         }

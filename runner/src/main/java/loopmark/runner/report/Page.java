@@ -32,7 +32,7 @@ record Page(
 
     private static final int OPENING_SENTENCES = 4;
     private static final List<String> MOST_TELLING_FIRST =
-            List.of("invalid", "plain", "slower", "faster", "same", "inconclusive", "skipped");
+            List.of("invalid", "caution", "plain", "slower", "faster", "same", "inconclusive", "skipped");
 
     /**
      * One scenario.
@@ -128,7 +128,7 @@ record Page(
     private static String warning(List<ScenarioResult> scenarios) {
         List<String> invalid = scenarios.stream()
                 .flatMap(scenario -> scenario.variants().stream()
-                        .filter(VariantResult::failed)
+                        .filter(variant -> variant.failed() && !variant.overshot())
                         .map(variant -> scenario.name() + " / " + variant.name()))
                 .toList();
         if (invalid.isEmpty()) {

@@ -32,9 +32,12 @@ final class Sentences {
         Sentences writer = new Sentences(scenario);
         List<Sentence> all = new ArrayList<>();
         scenario.trends().forEach(trend -> all.add(writer.growth(trend)));
-        scenario.highestPassing()
-                .forEach((series, at) -> all.add(new Sentence(
-                        "plain", series + " passes at up to " + Figures.number(at) + " " + writer.axis() + ".")));
+        scenario.variants().stream()
+                .map(variant -> variant.setup().step())
+                .filter(step -> step != null && step.passed() != null)
+                .map(step -> Objects.requireNonNull(step).series())
+                .distinct()
+                .forEach(series -> all.add(writer.found(series)));
         scenario.variants().forEach(variant -> writer.about(variant).ifPresent(all::add));
         return all;
     }
@@ -46,13 +49,20 @@ final class Sentences {
         if (label == null) {
             return variant.name();
         }
-        return step == null ? label : label + " at " + Figures.number(step.at()) + " " + new Sentences(scenario).axis();
+        return step == null
+                ? label
+                : label + " (" + Objects.requireNonNullElse(scenario.axis(), "step") + " " + Figures.number(step.at())
+                        + ")";
     }
 
     private Optional<Sentence> about(VariantResult variant) {
         String subject = subject(scenario, variant);
         if (variant.skipped() != null) {
             return Optional.of(new Sentence("skipped", variant.name() + " was skipped: " + variant.skipped()));
+        }
+        Setup.Step step = variant.setup().step();
+        if (step != null && step.passed() != null) {
+            return Optional.empty();
         }
         if (variant.failed()) {
             List<String> reasons = variant.problems().stream()
@@ -132,6 +142,13 @@ final class Sentences {
                         : " It runs at " + Figures.percent(100 * rps.value() / ceiling.value()) + " of its ceiling of "
                                 + Figures.value(Keys.RPS, ceiling.value()) + ".")
                 .orElse("");
+    }
+
+    private Sentence found(String series) {
+        Double highest = scenario.highestPassing().get(series);
+        return highest == null
+                ? new Sentence("caution", series + " passed at no " + axis() + " that was tried.")
+                : new Sentence("plain", series + " passes at up to " + Figures.number(highest) + " (" + axis() + ").");
     }
 
     private Sentence growth(Trend trend) {

@@ -30,7 +30,7 @@ final class Tables {
         for (ScenarioResult scenario : results.scenarios()) {
             for (VariantResult variant : scenario.variants()) {
                 Comparison comparison = variant.versusBaseline().get(scenario.metric());
-                if (variant.baseline() != null && (comparison != null || variant.failed())) {
+                if (variant.baseline() != null && !variant.overshot() && (comparison != null || variant.failed())) {
                     List<Cell> cells = List.of(
                             new Cell(
                                     Sentences.subject(scenario, variant),

@@ -54,4 +54,9 @@ public record VariantResult(
     public boolean failed() {
         return !valid && skipped == null;
     }
+
+    /** Whether it is a step of a search that went too high, as some must. */
+    public boolean overshot() {
+        return setup.step() != null && Boolean.FALSE.equals(setup.step().passed());
+    }
 }

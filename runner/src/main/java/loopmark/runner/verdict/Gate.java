@@ -58,7 +58,7 @@ public final class Gate {
         }
     }
 
-    private record Finding(Outcome outcome, boolean settled, String reason) {}
+    record Finding(Outcome outcome, boolean settled, String reason) {}
 
     private final Metric metric;
     private final double tolerance;
@@ -134,6 +134,10 @@ public final class Gate {
             return new Finding(
                     Outcome.INVALID, true, metric.title + " was not measured; " + remedy + "choose another --metric.");
         }
+        return judge(pairs, risk);
+    }
+
+    Finding judge(Pairs pairs, double risk) {
         double left = risk;
         for (int count = firstLook; count <= pairs.size(); count = (int) Math.ceil(count * LOOK_GROWTH)) {
             Finding early = look(pairs.first(count), left * SPENT_PER_LOOK);
