@@ -19,6 +19,15 @@
     </dependency>
     <dependency>
       <groupId>loopmark</groupId>
+      <artifactId>activation</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.tools</groupId>
+      <artifactId>blockhound</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>loopmark</groupId>
       <artifactId>testkit</artifactId>
       <scope>test</scope>
     </dependency>

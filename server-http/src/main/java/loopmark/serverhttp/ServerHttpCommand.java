@@ -2,6 +2,8 @@ package loopmark.serverhttp;
 
 import java.time.Duration;
 import java.util.OptionalInt;
+import loopmark.activation.service.Activation;
+import loopmark.activation.service.ActivationOptions;
 import loopmark.core.server.ServerCommand;
 import loopmark.core.server.ServerRuntime;
 import loopmark.core.server.Service;
@@ -9,6 +11,7 @@ import loopmark.http.route.Router;
 import loopmark.http.server.HttpOptions;
 import loopmark.http.server.HttpServer;
 import loopmark.http.server.TlsOptions;
+import loopmark.serverhttp.activation.ActivationRoutes;
 import loopmark.serverhttp.routes.BlockingWork;
 import loopmark.serverhttp.routes.PlainRoutes;
 import loopmark.serverhttp.routes.WaitingRoutes;
@@ -23,6 +26,7 @@ import picocli.CommandLine.Option;
         footer = {
             "  java -jar server-http.jar",
             "  java -jar server-http.jar --host 0.0.0.0 --tls-port 8443 --log async --log-file requests.log",
+            "  java -jar server-http.jar --mongo mongodb://127.0.0.1:27017 --redis redis://127.0.0.1:6379",
             "  java -jar server-http.jar --transport nio --codec stock --flush each    (textbook Netty)"
         })
 final class ServerHttpCommand extends ServerCommand {
@@ -31,6 +35,9 @@ final class ServerHttpCommand extends ServerCommand {
 
     @Mixin
     private TlsOptions tls;
+
+    @Mixin
+    private ActivationOptions activation;
 
     @Option(names = "--context-path", paramLabel = "PATH", description = "Serve every route under this, such as /im.")
     private String contextPath = "";
@@ -69,6 +76,7 @@ final class ServerHttpCommand extends ServerCommand {
     private Router router(ServerRuntime runtime) {
         Router.Builder routes = Router.builder(contextPath);
         PlainRoutes.addTo(routes);
+        ActivationRoutes.addTo(routes, runtime.onStop(Activation.start(activation.toConfig(), runtime)));
         runtime.onStop(new WaitingRoutes(maxDelay, blockingWork, poolSize, runtime.metrics()))
                 .addTo(routes);
         return routes.build();
