@@ -29,6 +29,7 @@
     <module>peers</module>
 
     <!-- Measuring and packaging -->
+    <module>bench-jmh</module>
     <module>runner</module>
   </modules>
 
