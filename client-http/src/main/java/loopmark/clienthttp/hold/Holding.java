@@ -70,6 +70,7 @@ public final class Holding implements AutoCloseable {
     @Override
     public void close() {
         loops.close();
+        connector.close();
     }
 
     private void grow(HoldPlan plan, Measurement measurement) {

@@ -20,8 +20,13 @@ public final class Load {
             throw new Failure(
                     "cannot open " + plan.connections() + " connections; " + Limit.CLIENT_DESCRIPTORS.explanation());
         }
-        Connector connector = new Connector(
-                plan.route(), eventLoops.transport(), plan.protocol().applicationProtocol());
+        try (Connector connector = new Connector(
+                plan.route(), eventLoops.transport(), plan.protocol().applicationProtocol())) {
+            run(plan, connector, eventLoops, measurement);
+        }
+    }
+
+    private static void run(Plan plan, Connector connector, EventLoops eventLoops, Measurement measurement) {
         List<LoadLoop> loops = new ArrayList<>();
         int count = eventLoops.each().size();
         for (int i = 0; i < count; i++) {

@@ -10,6 +10,7 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.util.ReferenceCountUtil;
 import java.net.InetSocketAddress;
 import java.util.function.Consumer;
 import loopmark.core.cli.HostPort;
@@ -17,7 +18,7 @@ import loopmark.core.transport.Transport;
 import org.jspecify.annotations.Nullable;
 
 /** Opens connections to the server, with TLS if its URL says so. It sets no deadline: callers keep their own. */
-public final class Connector {
+public final class Connector implements AutoCloseable {
     private final HostPort server;
     private final InetSocketAddress address;
     private final Sources sources;
@@ -77,6 +78,12 @@ public final class Connector {
         if (channel.isOpen()) {
             channel.pipeline().firstContext().close();
         }
+    }
+
+    /** Frees the TLS context, once the connections that use it have closed too. */
+    @Override
+    public void close() {
+        ReferenceCountUtil.release(tls);
     }
 
     private void addTls(Channel channel) {

@@ -1,6 +1,5 @@
 package loopmark.clienthttp.net;
 
-import io.netty.handler.codec.CodecException;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.security.cert.CertificateException;
@@ -53,7 +52,7 @@ public record Fault(Kind kind, String detail) {
         if (error instanceof IOException) {
             return new Fault(Kind.RESET, Failure.reason(error));
         }
-        return protocol(error instanceof CodecException ? Failure.reason(error) : error.toString());
+        return protocol(Failure.reason(error));
     }
 
     public String label() {

@@ -3,8 +3,10 @@ package loopmark.clienthttp.net;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ApplicationProtocolConfig.SelectedListenerFailureBehavior;
 import io.netty.handler.ssl.ApplicationProtocolConfig.SelectorFailureBehavior;
+import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.nio.file.Path;
 import javax.net.ssl.SSLException;
@@ -17,8 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param certificates a PEM file that replaces the JDK's trusted certificates
  */
 public record Tls(boolean insecure, @Nullable Path certificates) {
+    /** The caller releases it. */
     SslContext context(String applicationProtocol) {
         SslContextBuilder builder = SslContextBuilder.forClient()
+                .sslProvider(OpenSsl.isAvailable() ? SslProvider.OPENSSL_REFCNT : SslProvider.JDK)
                 .applicationProtocolConfig(new ApplicationProtocolConfig(
                         ApplicationProtocolConfig.Protocol.ALPN,
                         SelectorFailureBehavior.NO_ADVERTISE,

@@ -1,0 +1,61 @@
+package loopmark.clienthttp.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import loopmark.core.cli.Program;
+
+/** One run of the client in this JVM. It is patient unless the test says otherwise. */
+record Run(int exit, String out, String err) {
+    /** The arguments are {@code words} split at spaces, and then {@code verbatim}. */
+    static Run of(String words, String... verbatim) {
+        List<String> args = new ArrayList<>(List.of("--json", "--quiet", "--timeout", "90s", "--threads", "2"));
+        args.addAll(List.of(words.strip().split(" +", -1)));
+        args.addAll(List.of(verbatim));
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int exit = Program.commandLine(new ClientHttp())
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(args.toArray(String[]::new));
+        return new Run(exit, out.toString(), err.toString());
+    }
+
+    JsonNode json() {
+        try {
+            return new ObjectMapper().readTree(out);
+        } catch (JsonProcessingException e) {
+            throw new AssertionError(this.toString(), e);
+        }
+    }
+
+    long metric(String name) {
+        return json().get("metrics").get(name).asLong();
+    }
+
+    Run assertClean(long requests) {
+        assertThat(exit).as(err).isZero();
+        assertThat(json().get("sent").asLong()).isEqualTo(requests);
+        assertThat(json().get("received").asLong()).isEqualTo(requests);
+        return this;
+    }
+
+    /** Every request that was not received is counted under {@code kind}. */
+    Run assertErrors(String kind, long count) {
+        assertThat(exit).as(out).isEqualTo(1);
+        assertThat(json().get("errors")).hasToString("{\"" + kind + "\":" + count + "}");
+        assertThat(json().get("lost").asLong()).isEqualTo(count);
+        return this;
+    }
+
+    void assertFails(int status, String... phrases) {
+        assertThat(exit).as(err).isEqualTo(status);
+        assertThat(err).contains(phrases).doesNotContain("Exception");
+    }
+}

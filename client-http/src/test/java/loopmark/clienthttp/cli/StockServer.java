@@ -1,0 +1,156 @@
+package loopmark.clienthttp.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketServerProtocolHandler;
+import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
+import io.netty.handler.codec.http2.Http2MultiplexHandler;
+import io.netty.handler.codec.http2.Http2StreamFrameToHttpObjectCodec;
+import io.netty.handler.ssl.SslContext;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import loopmark.core.transport.EventLoops;
+import loopmark.core.transport.Transport;
+
+/** A server made of Netty's stock codecs, which share nothing with the client's own. It notes before it answers. */
+final class StockServer implements AutoCloseable {
+    record Seen(String method, HttpHeaders headers, String body) {}
+
+    final Queue<Seen> requests = new ConcurrentLinkedQueue<>();
+    final Queue<InetAddress> peers = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger count = new AtomicInteger();
+    private final EventLoops loops = EventLoops.start(Transport.NIO, 1, "stock");
+    private final int port;
+
+    StockServer(boolean http2, SslContext tls) {
+        Channel listener = new ServerBootstrap()
+                .group(loops.group())
+                .channel(Transport.NIO.serverChannel())
+                .childHandler(initializer(pipeline -> {
+                    peers.add(((InetSocketAddress) pipeline.channel().remoteAddress()).getAddress());
+                    if (tls != null) {
+                        pipeline.addLast(tls.newHandler(pipeline.channel().alloc()));
+                    }
+                    addCodec(pipeline, http2);
+                }))
+                .bind("127.0.0.1", 0)
+                .syncUninterruptibly()
+                .channel();
+        port = ((InetSocketAddress) listener.localAddress()).getPort();
+    }
+
+    String url(String scheme, String path) {
+        return scheme + "://127.0.0.1:" + port + path;
+    }
+
+    @Override
+    public void close() {
+        loops.close();
+    }
+
+    private void addCodec(ChannelPipeline pipeline, boolean http2) {
+        if (http2) {
+            pipeline.addLast(
+                    Http2FrameCodecBuilder.forServer().build(),
+                    new Http2MultiplexHandler(initializer(stream -> stream.addLast(
+                            new Http2StreamFrameToHttpObjectCodec(true),
+                            new HttpObjectAggregator(1 << 20),
+                            new Routes()))));
+        } else {
+            pipeline.addLast(
+                    new HttpServerCodec(),
+                    new HttpServerKeepAliveHandler(),
+                    new HttpObjectAggregator(1 << 20),
+                    new WebSocketServerProtocolHandler("/ws"));
+        }
+        pipeline.addLast(new Routes());
+    }
+
+    private static ChannelInitializer<Channel> initializer(Consumer<ChannelPipeline> handlers) {
+        return new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel channel) {
+                handlers.accept(channel.pipeline());
+            }
+        };
+    }
+
+    private final class Routes extends SimpleChannelInboundHandler<Object> {
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, Object message) {
+            if (message instanceof TextWebSocketFrame text) {
+                context.writeAndFlush(new TextWebSocketFrame("You said: " + text.text()));
+            } else if (message instanceof WebSocketFrame binary) {
+                context.writeAndFlush(binary.retain());
+            } else if (message instanceof FullHttpRequest request) {
+                route(context, request);
+            }
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable clientWentAway) {
+            context.close();
+        }
+
+        private void route(ChannelHandlerContext context, FullHttpRequest request) {
+            String body = request.content().toString(UTF_8);
+            requests.add(new Seen(request.method().name(), request.headers().copy(), body));
+            boolean tenth = count.incrementAndGet() % 10 == 0;
+            Object reply = switch (request.uri()) {
+                case "/echo" -> reply(200, body);
+                case "/hash" -> reply(200, hashOf(body));
+                case "/hash-mostly" -> reply(200, tenth ? "+" + hashOf(body) : hashOf(body));
+                case "/busy-at-times" -> reply(tenth ? 503 : 200, "");
+                case "/refuse-at-times" ->
+                    tenth ? new DefaultHttp2ResetFrame(Http2Error.REFUSED_STREAM) : reply(200, "");
+                case "/reset-at-times" ->
+                    tenth ? new DefaultHttp2ResetFrame(Http2Error.INTERNAL_ERROR) : reply(200, "");
+                default -> reply(200, "Hello");
+            };
+            context.writeAndFlush(reply);
+        }
+
+        private static String hashOf(String form) {
+            return String.valueOf(new QueryStringDecoder(form, false)
+                    .parameters()
+                    .get("parameter")
+                    .get(0)
+                    .hashCode());
+        }
+
+        private static FullHttpResponse reply(int status, String body) {
+            FullHttpResponse reply = new DefaultFullHttpResponse(
+                    HttpVersion.HTTP_1_1,
+                    HttpResponseStatus.valueOf(status),
+                    Unpooled.wrappedBuffer(body.getBytes(UTF_8)));
+            HttpUtil.setContentLength(reply, reply.content().readableBytes());
+            return reply;
+        }
+    }
+}
