@@ -30,7 +30,8 @@ final class IoUringRings {
                     .allocator(new IoUringFixedBufferRingAllocator(BUFFER_BYTES))
                     .build());
         }
-        return IoUringIoHandler.newFactory(config);
+        IoHandlerFactory netty = IoUringIoHandler.newFactory(config);
+        return executor -> new SafelyStoppingIoUring(netty.newHandler(executor));
     }
 
     /** Without this option a connection silently ignores the ring. */
