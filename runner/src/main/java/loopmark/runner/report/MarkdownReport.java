@@ -11,7 +11,7 @@ import loopmark.runner.report.Table.Row;
 /** {@code report.md}, in GitHub's flavour. */
 final class MarkdownReport {
     private static final Pattern MARKUP =
-            Pattern.compile("[\\\\`*_\\[\\]|~#$@]|^[-+=]|(?<=^\\d{1,9})[.)](?= )|:(?=//)|(?<=www)\\.");
+            Pattern.compile("[\\\\`*_\\[\\]|~#$@]|^[-+](?!\\d)|(?<=^\\d{1,9})[.)](?= )|:(?=//)|(?<=www)\\.");
 
     private final StringBuilder out = new StringBuilder();
 

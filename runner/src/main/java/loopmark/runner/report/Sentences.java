@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import loopmark.runner.results.Comparison;
 import loopmark.runner.results.Estimate;
 import loopmark.runner.results.Keys;
@@ -38,7 +39,10 @@ final class Sentences {
                 .map(step -> Objects.requireNonNull(step).series())
                 .distinct()
                 .forEach(series -> all.add(writer.found(series)));
-        scenario.variants().forEach(variant -> writer.about(variant).ifPresent(all::add));
+        for (VariantResult variant : scenario.variants()) {
+            writer.about(variant).ifPresent(all::add);
+            Observations.of(variant).forEach(text -> all.add(new Sentence("plain", text)));
+        }
         return all;
     }
 
@@ -73,14 +77,15 @@ final class Sentences {
         }
         Comparison comparison = variant.versusBaseline().get(key);
         if (comparison != null && !Cells.baselineFailed(scenario, variant)) {
-            String text = subject + " " + against(variant, comparison) + "." + ceiling(variant);
+            String text = subject + " " + against(variant, comparison) + "." + ceiling(variant) + cold(variant);
             return Optional.of(new Sentence(comparison.verdict().toString(), text));
         }
         Estimate own = variant.metrics().get(key);
         if (own == null || !scenario.trends().isEmpty() || speaksThroughOthers(variant)) {
             return Optional.empty();
         }
-        String text = subject + ": " + Figures.title(key) + " " + Figures.withRange(key, own) + "." + ceiling(variant);
+        String text = subject + ": " + Figures.title(key) + " " + Figures.withRange(key, own) + "." + ceiling(variant)
+                + cold(variant);
         return Optional.of(new Sentence("plain", text));
     }
 
@@ -142,6 +147,13 @@ final class Sentences {
                         : " It runs at " + Figures.percent(100 * rps.value() / ceiling.value()) + " of its ceiling of "
                                 + Figures.value(Keys.RPS, ceiling.value()) + ".")
                 .orElse("");
+    }
+
+    /** A sentence may be quoted without its scenario's caveats, so it carries the one that can reverse it. */
+    private String cold(VariantResult variant) {
+        boolean cold = Stream.concat(Stream.of(variant), scenario.variant(variant.baseline()).stream())
+                .anyMatch(side -> side.problems().contains(Problems.NOT_WARM));
+        return cold ? " The warm-up had not finished, so this may be off." : "";
     }
 
     private Sentence found(String series) {

@@ -116,9 +116,18 @@ public final class Gate {
             String subject = scenario.name() + ", " + variant.name() + " against " + baseline.name() + ": ";
             // Several variants are several chances of a false alarm, so they share the risk.
             Finding finding = judge(baseline, variant, RISK / compared.size());
-            findings.add(new Finding(finding.outcome(), finding.settled(), subject + finding.reason()));
+            findings.add(new Finding(
+                    finding.outcome(),
+                    finding.settled(),
+                    subject + finding.reason() + cautions(baseline) + cautions(variant)));
         }
         return findings;
+    }
+
+    private static String cautions(VariantResult side) {
+        return side.valid() && !side.problems().isEmpty()
+                ? " Caution, " + side.name() + ": " + String.join(", ", side.problems()) + "."
+                : "";
     }
 
     private Finding judge(VariantResult baseline, VariantResult variant, double risk) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import loopmark.runner.results.Problems;
 import loopmark.runner.results.ResultsFile;
 import loopmark.runner.results.Samples;
 import loopmark.runner.results.ScenarioResult;
@@ -53,6 +54,32 @@ class ReportsTest {
     }
 
     @Test
+    void lossAndGrowthOverTimeAreSaidInWords() {
+        VariantData soak = new VariantData("soak")
+                .add(round(5).loss("serverReceiveBuffer", 24_000)
+                        .loss("notSent", 1_000)
+                        .build(1));
+        for (int minute = 0; minute < 8; minute++) {
+            soak.sample("openFiles", 60 * minute, 100 + 10 * minute);
+        }
+
+        assertThat(Observations.of(scenario(soak).variants().get(0)))
+                .containsExactly(
+                        "soak lost 25,000 requests (20%), most of them to serverReceiveBuffer.",
+                        "soak, from the first quarter of 420 s to the last: open files 105 to 165.");
+    }
+
+    @Test
+    void aColdBaselineIsNamedInTheAnswerItself() {
+        off.problem(Problems.NOT_WARM, "Still compiling.");
+
+        assertThat(Sentences.answers(scenario(off, variant("tuned", 3, 3, 3)))
+                        .get(0)
+                        .text())
+                .contains("warm-up had not finished");
+    }
+
+    @Test
     void anInvalidResultIsNeverACleanNumber() throws IOException {
         ScenarioResult result = scenario(
                 off,
@@ -77,7 +104,7 @@ class ReportsTest {
         assertThat(csv().get(1).get("variant")).isEqualTo("'=1+1 | <b>[x](y)</b> *\"a\", # b [2J");
         assertThat(read("report.md"))
                 .contains(
-                        "| \\=1+1 \\| &lt;b&gt;\\[x\\](y)&lt;/b&gt; \\*\"a\", \\# b \\[2J |",
+                        "| =1+1 \\| &lt;b&gt;\\[x\\](y)&lt;/b&gt; \\*\"a\", \\# b \\[2J |",
                         "\n    echo '</pre>'\n    ```\n",
                         "(./raw/a%20b%29%23.html)")
                 .doesNotContain("<b>", "<i>");

@@ -1,0 +1,64 @@
+package loopmark.runner.report;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import loopmark.runner.results.Point;
+import loopmark.runner.results.VariantResult;
+import loopmark.runner.statistics.Centre;
+
+/** Sentences about a valid variant that need no baseline: what it lost, and what grew while it ran. */
+final class Observations {
+    private Observations() {}
+
+    static List<String> of(VariantResult variant) {
+        return variant.valid() && !variant.overshot()
+                ? Stream.of(loss(variant), overTime(variant))
+                        .flatMap(Optional::stream)
+                        .toList()
+                : List.of();
+    }
+
+    private static Optional<String> loss(VariantResult variant) {
+        double lost =
+                variant.loss().values().stream().mapToLong(Long::longValue).sum();
+        double answered = variant.rounds().stream()
+                .mapToLong(round -> Objects.requireNonNullElse(round.requests(), 0L))
+                .sum();
+        return variant.loss().entrySet().stream()
+                .filter(cause -> cause.getValue() > 0)
+                .max(Map.Entry.comparingByValue())
+                .map(cause -> variant.name() + " lost " + Figures.number(lost) + " requests ("
+                        + Figures.number(100 * lost / (lost + answered)) + "%), most of them to " + cause.getKey()
+                        + ".");
+    }
+
+    private static Optional<String> overTime(VariantResult variant) {
+        List<Map.Entry<String, List<Point>>> curves = variant.samples().entrySet().stream()
+                .filter(curve -> curve.getValue().size() >= 4)
+                .toList();
+        if (curves.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Point> first = curves.get(0).getValue();
+        String lead = variant.name() + ", from the first quarter of "
+                + Figures.number(first.get(first.size() - 1).x()) + " s to the last: ";
+        return Optional.of(curves.stream()
+                .map(curve -> change(curve.getKey(), curve.getValue()))
+                .collect(joining("; ", lead, ".")));
+    }
+
+    private static String change(String key, List<Point> points) {
+        int quarter = points.size() / 4;
+        return Figures.title(key) + " " + Figures.value(key, median(points.subList(0, quarter))) + " to "
+                + Figures.value(key, median(points.subList(points.size() - quarter, points.size())));
+    }
+
+    private static double median(List<Point> points) {
+        return Centre.of(points.stream().mapToDouble(Point::y).toArray()).median();
+    }
+}
