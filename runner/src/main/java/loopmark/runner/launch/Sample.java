@@ -18,8 +18,9 @@ public record Sample(
      * A process and its descendants, including those that have ended.
      *
      * @param compileNanos the CPU time of JIT compiler threads, if it has any
+     * @param busiestThreadNanos from one sample to the next, grows by the CPU time of the thread that used most
      */
-    public record Tree(long cpuNanos, @Nullable Long compileNanos, long residentBytes) {}
+    public record Tree(long cpuNanos, @Nullable Long compileNanos, long busiestThreadNanos, long residentBytes) {}
 
     /** The time that a processor spent running tasks, and that a hypervisor took from it. */
     public record Cpu(long busyNanos, long stolenNanos) {}

@@ -1,0 +1,28 @@
+package loopmark.runner.cli;
+
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import loopmark.core.cli.Failure;
+
+/** Finds the project's folder: the checkout, or the unpacked archive, which has the same layout. */
+public final class Home {
+    private Home() {}
+
+    /** The property {@code loopmark.home}, or else two folders above runner/target. */
+    public static Path find() {
+        String given = System.getProperty("loopmark.home");
+        if (given != null) {
+            return Path.of(given).toAbsolutePath().normalize();
+        }
+        try {
+            Path code = Path.of(Home.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+            return code.resolve("../../..").normalize();
+        } catch (URISyntaxException e) {
+            throw new Failure("cannot tell where Loopmark is installed; give -Dloopmark.home=FOLDER", e);
+        }
+    }
+}

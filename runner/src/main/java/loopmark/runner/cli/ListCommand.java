@@ -1,0 +1,96 @@
+package loopmark.runner.cli;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import loopmark.runner.launch.Host;
+import loopmark.runner.launch.LocalHost;
+import loopmark.runner.measure.Kinds;
+import loopmark.runner.measure.Progress;
+import loopmark.runner.scenario.Catalog;
+import loopmark.runner.scenario.Load;
+import loopmark.runner.scenario.ProcessSpec;
+import loopmark.runner.scenario.Scenario;
+import loopmark.runner.scenario.ScenarioReader;
+import loopmark.runner.scenario.Table;
+import loopmark.runner.scenario.Variant;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** Shows what there is to run. */
+@Command(name = "list", description = "Lists the suites and scenarios: their questions, needs and durations.")
+final class ListCommand implements Runnable {
+    private static final String ROW = "  %-18s %7s  %s%n";
+
+    @Spec
+    private CommandSpec spec;
+
+    @Override
+    public void run() {
+        Path root = Home.find();
+        Catalog catalog = new Catalog(new ScenarioReader(root, Kinds.names(), Map.of(), Table.empty("flags")));
+        PrintWriter out = spec.commandLine().getOut();
+        out.println("Suites");
+        for (String name : catalog.suiteNames()) {
+            Catalog.Suite suite = catalog.resolve(name);
+            out.printf(Locale.ROOT, ROW, name, time(suite.scenarios(), suite.reuse()), suite.description());
+        }
+        out.println();
+        out.println("Scenarios");
+        try (LocalHost host = new LocalHost(root)) {
+            for (Scenario scenario : catalog.scenarios()) {
+                out.printf(Locale.ROOT, ROW, scenario.name(), time(List.of(scenario), false), scenario.question());
+                String needs = needs(scenario, host);
+                if (!needs.isEmpty()) {
+                    out.printf(Locale.ROOT, ROW, "", "", "needs " + needs);
+                }
+            }
+        }
+        out.println();
+        out.println("Times are rough, and for a fresh process in each round; `run --reuse` is several times shorter.");
+        out.println("scripts/setup.sh installs what is missing. The builtin driver stands in for wrk, ab and h2load.");
+        out.flush();
+    }
+
+    private static String time(List<Scenario> scenarios, boolean reuse) {
+        return Progress.rough(scenarios.stream()
+                .map(scenario -> Kinds.of(scenario).estimate(scenario, reuse))
+                .reduce(Duration.ZERO, Duration::plus));
+    }
+
+    private static String needs(Scenario scenario, Host host) {
+        Set<String> programs = new TreeSet<>();
+        for (Variant variant : scenario.variants()) {
+            for (ProcessSpec process : variant.processes()) {
+                programs.addAll(process.needs());
+                if (process.program() == null && !process.arguments().get(0).contains("${")) {
+                    programs.add(process.arguments().get(0));
+                }
+            }
+            Load.Tool tool = variant.load().driver();
+            if (variant.settings().load().has("driver") && tool != Load.Tool.BUILTIN && tool != Load.Tool.UDP) {
+                programs.add(tool.name().toLowerCase(Locale.ROOT));
+            }
+        }
+        List<String> needs = programs.stream()
+                .map(program -> marked(program, host.find(program).isPresent()))
+                .collect(Collectors.toCollection(ArrayList::new));
+        int jdk = scenario.jdk();
+        if (jdk > Scenario.OLDEST_JDK) {
+            needs.add(marked("JDK " + jdk, host.jdk(jdk).isPresent()));
+        }
+        return String.join(", ", needs);
+    }
+
+    private static String marked(String need, boolean present) {
+        return present ? need : need + " (missing)";
+    }
+}

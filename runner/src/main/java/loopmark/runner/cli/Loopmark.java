@@ -1,0 +1,33 @@
+package loopmark.runner.cli;
+
+import loopmark.core.cli.Program;
+import loopmark.runner.compare.CompareCommand;
+import loopmark.runner.imports.ImportCommand;
+import loopmark.runner.report.ReportCommand;
+import picocli.CommandLine.Command;
+
+/** The runner's entry point. */
+@Command(
+        name = "loopmark",
+        description = "Measures servers in interleaved rounds, and says whether the numbers can be trusted.",
+        subcommands = {
+            RunCommand.class,
+            ListCommand.class,
+            ReportCommand.class,
+            CompareCommand.class,
+            ImportCommand.class,
+        },
+        footer = {
+            "",
+            "Examples:",
+            "  loopmark run                                  the quick suite",
+            "  loopmark run logging                          one scenario; `list` shows them all",
+            "  loopmark run --url http://127.0.0.1:8080/     a server that is already running"
+        })
+public final class Loopmark {
+    private Loopmark() {}
+
+    public static void main(String[] args) {
+        System.exit(Program.run(new Loopmark(), args));
+    }
+}

@@ -1,0 +1,162 @@
+package loopmark.runner.cli;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import loopmark.core.cli.Failure;
+import loopmark.runner.doctor.HostFacts;
+import loopmark.runner.driver.WarmClients;
+import loopmark.runner.launch.Launch;
+import loopmark.runner.launch.LocalHost;
+import loopmark.runner.launch.Placement;
+import loopmark.runner.launch.Placements;
+import loopmark.runner.launch.RawFolder;
+import loopmark.runner.launch.Redactor;
+import loopmark.runner.launch.Unavailable;
+import loopmark.runner.measure.Bench;
+import loopmark.runner.measure.Policy;
+import loopmark.runner.measure.Progress;
+import loopmark.runner.measure.Recorder;
+import loopmark.runner.results.ScenarioResult;
+import loopmark.runner.results.VariantResult;
+import loopmark.runner.scenario.Link;
+import loopmark.runner.verdict.Gate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Measures scenarios, suites or running servers. */
+@Command(
+        name = "run",
+        description = "Measures scenarios, suites or running servers, prints a table for each and saves the results.",
+        footer = {
+            "",
+            "Examples:",
+            "  loopmark run logging --reuse --rounds 10",
+            "  loopmark run my.toml --set base=./old --set head=./new --fail-if-slower 5%% --max-time 10m",
+            "  loopmark run --url old=http://127.0.0.1:8080/ --url new=http://127.0.0.1:8081/ --pid 411 --pid 412"
+        })
+final class RunCommand implements Callable<Integer> {
+    private static final int INTERRUPTED = 130;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "Where to save. Default: results/<time>.")
+    private @Nullable Path out;
+
+    @Mixin
+    private Selection selection;
+
+    @Mixin
+    private GateFlags gateFlags;
+
+    @Option(names = "--redis", paramLabel = "URI", description = "Write to this Redis instead of a private one.")
+    private @Nullable String redis;
+
+    @Option(names = "--mongo", paramLabel = "URI", description = "Write to this MongoDB instead of a private one.")
+    private @Nullable String mongo;
+
+    @Option(names = "--java", paramLabel = "PATH", description = "The JDK, or its java, for every Java process.")
+    private @Nullable Path java;
+
+    @Override
+    public Integer call() {
+        Path root = Home.find();
+        List<Selection.Item> items = selection.items(root);
+        Optional<Gate> gate = gateFlags.gate(items.stream()
+                .mapToInt(item -> item.scenario().timing().roundsOrDefault())
+                .max()
+                .orElse(1));
+        PrintWriter stdout = spec.commandLine().getOut();
+        try (LocalHost host = new LocalHost(root, java)) {
+            Placements placements = local(host);
+            UrlFlags.requireRunning(items, placements);
+            Path folder = ResultsFolder.create(out);
+            RawFolder raw = new RawFolder(folder.resolve("raw"), new Redactor());
+            Duration planned = items.stream().map(Selection.Item::estimate).reduce(Duration.ZERO, Duration::plus);
+            Progress progress = new Progress(spec.commandLine().getErr(), onTerminal(), planned);
+            Recorder recorder = new Recorder(folder, commandLine(raw.redactor()), environment(host), stdout, progress);
+
+            try (WarmClients clients = new WarmClients(raw)) {
+                boolean complete = recorder.whileSaving(host::close, () -> {
+                    for (Selection.Item item : items) {
+                        Policy policy = new Policy(item.reuse(), stores(), gateFlags.overtime(gate), null);
+                        new Bench(root, placements, raw, clients, progress, recorder, policy).run(item.scenario());
+                    }
+                });
+                if (!complete) {
+                    return INTERRUPTED;
+                }
+            }
+            return gate.map(rule -> gateFlags.decide(rule, recorder.scenarios(), stdout))
+                    .orElseGet(() -> requireValid(recorder.scenarios()));
+        }
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // True of JDK 22 to 24 only; there, a log gets the progress line's escapes.
+    private static boolean onTerminal() {
+        return System.console() != null;
+    }
+
+    private static Placements local(LocalHost host) {
+        return link -> {
+            if (link == Link.NETWORK) {
+                throw new Unavailable("it needs a second host");
+            }
+            return Placement.on(host);
+        };
+    }
+
+    private Map<String, String> stores() {
+        Map<String, String> stores = new HashMap<>();
+        Optional.ofNullable(redis).ifPresent(uri -> stores.put("redis", uri));
+        Optional.ofNullable(mongo).ifPresent(uri -> stores.put("mongo", uri));
+        return stores;
+    }
+
+    private String commandLine(Redactor redactor) {
+        List<String> words = new ArrayList<>(List.of("loopmark"));
+        words.addAll(spec.root().commandLine().getParseResult().originalArgs());
+        return redactor.command(Launch.of(words));
+    }
+
+    private static Map<String, Object> environment(LocalHost host) {
+        return new ObjectMapper().convertValue(HostFacts.read(host::find), new TypeReference<>() {});
+    }
+
+    /** A search is meant to have trials that fail. */
+    private static int requireValid(List<ScenarioResult> scenarios) {
+        List<String> invalid = new ArrayList<>();
+        boolean measured = false;
+        for (ScenarioResult scenario : scenarios) {
+            for (VariantResult variant : scenario.variants()) {
+                measured |= variant.skipped() == null;
+                boolean trial =
+                        scenario.kind().equals("search") && !variant.rounds().isEmpty();
+                if (variant.skipped() == null && !variant.valid() && !trial) {
+                    invalid.add(scenario.name() + "/" + variant.name() + " (" + String.join(", ", variant.problems())
+                            + ")");
+                }
+            }
+        }
+        if (!measured) {
+            throw new Failure("nothing was measured: every variant was skipped, for the reasons above");
+        }
+        if (!invalid.isEmpty()) {
+            throw new Failure("invalid results, explained above: " + String.join(", ", invalid));
+        }
+        return 0;
+    }
+}

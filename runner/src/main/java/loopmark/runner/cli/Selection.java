@@ -1,0 +1,129 @@
+package loopmark.runner.cli;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import loopmark.core.cli.UsageError;
+import loopmark.runner.measure.Kinds;
+import loopmark.runner.scenario.Catalog;
+import loopmark.runner.scenario.Nearest;
+import loopmark.runner.scenario.Scenario;
+import loopmark.runner.scenario.ScenarioReader;
+import loopmark.runner.scenario.Table;
+import loopmark.runner.scenario.Timing;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The part of the command line that says what to measure. */
+final class Selection {
+    /** A scenario to run, and whether its processes are kept between rounds. */
+    record Item(Scenario scenario, boolean reuse) {
+        Duration estimate() {
+            return Kinds.of(scenario).estimate(scenario, reuse);
+        }
+    }
+
+    @Parameters(paramLabel = "NAME|FILE", description = "Scenarios or suites. Default: quick.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--variant", paramLabel = "NAME", split = ",", description = "Only these variants; repeatable.")
+    private List<String> variants = new ArrayList<>();
+
+    @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A variable of the scenario; repeatable.")
+    private Map<String, String> set = new LinkedHashMap<>();
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Rounds per variant. An interval needs 6.")
+    private @Nullable Integer rounds;
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            description = "The length of a round, also in place of a count of requests. wrk and ab take whole seconds.")
+    private @Nullable Duration duration;
+
+    @Option(names = "--warmup", paramLabel = "TIME", description = "The cap on a warm-up, which ends when steady.")
+    private @Nullable Duration warmup;
+
+    @Option(names = "--reuse", description = "Keep warm processes between rounds: shorter, and a little too sure.")
+    private boolean reuse;
+
+    @Mixin
+    private UrlFlags urls;
+
+    @Mixin
+    private LoadFlags load;
+
+    /** Reads and checks everything that was chosen. */
+    List<Item> items(Path root) {
+        Timing timing = timing();
+        Table overrides = load.toTable();
+        Catalog catalog = new Catalog(new ScenarioReader(root, Kinds.names(), set, overrides));
+        Optional<Scenario> running = urls.scenario(overrides);
+        List<Item> items = new ArrayList<>();
+        running.ifPresent(scenario -> items.add(new Item(scenario, true)));
+        for (String name : names.isEmpty() && running.isEmpty() ? List.of("quick") : names) {
+            Catalog.Suite suite = catalog.resolve(name);
+            suite.scenarios().forEach(scenario -> items.add(new Item(scenario, reuse || suite.reuse())));
+        }
+        requireKnown("--set", set.keySet(), items, Scenario::variables);
+        requireKnown("--variant", variants, items, Scenario::variantNames);
+
+        List<Item> chosen = items.stream()
+                .map(item -> new Item(narrow(item.scenario).timed(timing), item.reuse))
+                .filter(item -> !item.scenario.variants().isEmpty())
+                .toList();
+        chosen.forEach(item -> Kinds.of(item.scenario).check(item.scenario));
+        requireDistinct(chosen);
+        return chosen;
+    }
+
+    private Timing timing() {
+        if (rounds != null) {
+            UsageError.requireAtLeast("--rounds", rounds, 1);
+        }
+        if (duration != null && duration.toMillis() < 1) {
+            throw new UsageError("--duration must be 1ms or more");
+        }
+        return new Timing(rounds, duration, warmup);
+    }
+
+    private Scenario narrow(Scenario scenario) {
+        Scenario chosen = variants.isEmpty() ? scenario : scenario.select(variants);
+        return duration == null
+                ? chosen
+                : chosen.withVariants(chosen.variants().stream()
+                        .map(variant -> variant.withoutLoad("requests"))
+                        .toList());
+    }
+
+    private static void requireKnown(
+            String flag, Collection<String> given, List<Item> items, Function<Scenario, Collection<String>> valid) {
+        List<String> known = items.stream()
+                .flatMap(item -> valid.apply(item.scenario).stream())
+                .toList();
+        for (String name : given) {
+            if (!known.contains(name)) {
+                throw new UsageError(flag + ": no chosen scenario has \"" + name + "\"" + Nearest.hint(name, known));
+            }
+        }
+    }
+
+    /** Results and raw/ are kept by name. */
+    private static void requireDistinct(List<Item> items) {
+        List<String> all = items.stream().map(item -> item.scenario.name()).toList();
+        for (String name : all) {
+            if (all.indexOf(name) != all.lastIndexOf(name)) {
+                throw new UsageError(
+                        "two of the chosen scenarios are named " + name + "; run them one after the other");
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package loopmark.runner.driver;
+
+/** One program that sends load. */
+interface Driver {
+    /**
+     * Sends the load and waits for its end.
+     *
+     * @throws DriverFailure if there is no result
+     */
+    Tally run(Shot shot);
+
+    /** Adds what would have disturbed the run itself; called once the server's counters have been read. */
+    default Tally complete(Shot shot, Tally tally) {
+        return tally;
+    }
+}

@@ -1,0 +1,91 @@
+package loopmark.runner.scenario;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The scenarios and suites that come with the project, and the meaning of a name on the command line. */
+public final class Catalog {
+    /** Scenarios to run; {@code reuse} says that they keep their processes between rounds. */
+    public record Suite(String description, boolean reuse, List<Scenario> scenarios) {}
+
+    private final ScenarioReader reader;
+    private final Map<String, Path> scenarios;
+    private final Map<String, Path> suites;
+
+    public Catalog(ScenarioReader reader) {
+        this.reader = reader;
+        scenarios = files(reader.root().resolve("scenarios"));
+        suites = files(reader.root().resolve("scenarios/suites"));
+    }
+
+    public List<Scenario> scenarios() {
+        return scenarios.values().stream().map(reader::read).toList();
+    }
+
+    public List<String> suiteNames() {
+        return List.copyOf(suites.keySet());
+    }
+
+    /** What a suite's name, a scenario's name or a file stands for. */
+    public Suite resolve(String nameOrFile) {
+        Path file = suites.getOrDefault(nameOrFile, scenarios.getOrDefault(nameOrFile, Path.of(nameOrFile)));
+        if (!Files.isRegularFile(file)) {
+            List<String> names = Stream.concat(scenarios.keySet().stream(), suites.keySet().stream())
+                    .toList();
+            throw new Mistake(nameOrFile, "no such scenario, suite or file" + Nearest.hint(nameOrFile, names));
+        }
+        Table table = TomlFile.read(file);
+        if (suites.containsKey(nameOrFile) || table.has("run")) {
+            return suite(table, file);
+        }
+        Scenario scenario = reader.read(file);
+        return new Suite(scenario.question(), false, List.of(scenario));
+    }
+
+    private Suite suite(Table table, Path file) {
+        table.only("format", "description", "rounds", "duration", "warmup", "reuse", "run");
+        Stream<Scenario> chosen = table.has("run")
+                ? table.tables("run").stream().map(run -> entry(run, file))
+                : scenarios().stream().filter(Scenario::inAll);
+        Timing timing = Timing.read(table);
+        return new Suite(
+                table.required("description"),
+                table.bool("reuse").orElse(false),
+                chosen.map(scenario -> scenario.timed(timing)).toList());
+    }
+
+    private Scenario entry(Table run, Path suite) {
+        run.only("scenario", "variants");
+        String name = run.required("scenario");
+        Path file = scenarios.getOrDefault(name, suite.resolveSibling(name));
+        if (!Files.isRegularFile(file)) {
+            throw run.mistake(
+                    "scenario", "there is no scenario \"" + name + "\"" + Nearest.hint(name, scenarios.keySet()));
+        }
+        Scenario scenario = reader.read(file);
+        return run.choices("variants", scenario.variantNames())
+                .filter(names -> !names.isEmpty())
+                .map(scenario::select)
+                .orElse(scenario);
+    }
+
+    private static Map<String, Path> files(Path folder) {
+        Map<String, Path> files = new LinkedHashMap<>();
+        if (Files.isDirectory(folder)) {
+            try (Stream<Path> listed = Files.list(folder)) {
+                listed.filter(file -> file.toString().endsWith(".toml"))
+                        .sorted(Comparator.comparing(ScenarioReader::nameOf))
+                        .forEach(file -> files.put(ScenarioReader.nameOf(file), file));
+            } catch (IOException e) {
+                throw new Mistake(folder.toString(), "cannot be read: " + e);
+            }
+        }
+        return files;
+    }
+}

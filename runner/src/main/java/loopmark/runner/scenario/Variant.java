@@ -1,0 +1,118 @@
+package loopmark.runner.scenario;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a scenario, with everything that it inherits filled in.
+ *
+ * @param baseline the variant that it is compared with, if any
+ * @param jdk the least JDK that it runs on
+ * @param running the server to measure, in place of processes to start
+ */
+public record Variant(
+        String name,
+        @Nullable String baseline,
+        @Nullable String decision,
+        List<ProcessSpec> processes,
+        Settings settings,
+        int jdk,
+        Link link,
+        @Nullable RunningServer running) {
+
+    /** The tables that are read only when their variables have values. */
+    public record Settings(Table load, Table options, Table metrics, Map<String, String> variables) {}
+
+    /** A server that is already running, under the given load. */
+    public static Variant ofRunning(String name, @Nullable String baseline, RunningServer server, Table load) {
+        Table none = Table.empty("--url");
+        Settings settings = new Settings(load, none, none, Map.of());
+        return new Variant(name, baseline, null, List.of(), settings, Scenario.OLDEST_JDK, Link.ANY, server);
+    }
+
+    /** Replaces the variables that have values before anything starts, and leaves the others. */
+    public String expandKnown(String text) {
+        return Variables.expand(text, variables().or(other -> Optional.of(Variables.literal("${" + other + "}"))));
+    }
+
+    /** Equal for variants whose variables give their processes the same commands. */
+    public List<String> describeProcesses() {
+        return processes.stream()
+                .flatMap(process -> process.texts().stream())
+                .map(this::expandKnown)
+                .toList();
+    }
+
+    public Variables.Source variables() {
+        return variable -> Optional.ofNullable(settings.variables.get(variable));
+    }
+
+    /** The load, for planning: a reference to a process's port or address is not yet its real value. */
+    public Load load() {
+        return load(Variables.Source.PLACEHOLDERS);
+    }
+
+    public Load load(Variables.Source processes) {
+        return Load.read(settings.load.expanding(variables().or(processes)));
+    }
+
+    /** The table named after the scenario's kind. */
+    public Table options() {
+        return settings.options.expanding(variables().or(Variables.Source.PLACEHOLDERS));
+    }
+
+    /** The derived metrics, in the order in which they are worked out. */
+    public Map<String, Formula> formulas() {
+        Table table = settings.metrics.expanding(variables());
+        Map<String, Formula> formulas = new LinkedHashMap<>();
+        table.toMap().forEach((metric, text) -> {
+            try {
+                formulas.put(metric, Formula.parse(text));
+            } catch (IllegalArgumentException e) {
+                throw table.mistake(metric, String.valueOf(e.getMessage()));
+            }
+        });
+        return formulas;
+    }
+
+    /** The name of the process that gets the load. */
+    public Optional<String> target() {
+        return Optional.ofNullable(load().target())
+                .or(() -> processes.stream()
+                        .filter(process -> process.role() == Role.SERVER)
+                        .map(ProcessSpec::name)
+                        .reduce((first, last) -> last));
+    }
+
+    public Variant with(String variable, String value) {
+        Map<String, String> variables = new HashMap<>(settings.variables);
+        variables.put(variable, Variables.literal(value));
+        return with(new Settings(settings.load, settings.options, settings.metrics, variables));
+    }
+
+    /** This variant with some keys of its load replaced. */
+    public Variant withLoad(Table keys) {
+        return with(
+                new Settings(settings.load.overlaidWith(keys), settings.options, settings.metrics, settings.variables));
+    }
+
+    public Variant withoutLoad(String key) {
+        return with(new Settings(settings.load.without(key), settings.options, settings.metrics, settings.variables));
+    }
+
+    public Variant withProcesses(List<ProcessSpec> others) {
+        return new Variant(name, baseline, decision, others, settings, jdk, link, running);
+    }
+
+    public Variant named(String otherName, @Nullable String otherBaseline, @Nullable String otherDecision) {
+        return new Variant(otherName, otherBaseline, otherDecision, processes, settings, jdk, link, running);
+    }
+
+    private Variant with(Settings other) {
+        return new Variant(name, baseline, decision, processes, other, jdk, link, running);
+    }
+}

@@ -1,0 +1,94 @@
+package loopmark.runner.scenario;
+
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads all of a variant's strings as a run would, to find unknown variables, targets and scripts beforehand. */
+final class VariantCheck {
+    private final Variant variant;
+    private final Set<String> used;
+    private final Set<String> ofProcesses = new HashSet<>();
+
+    VariantCheck(Variant variant, Set<String> used) {
+        this.variant = variant;
+        this.used = used;
+        for (ProcessSpec process : variant.processes()) {
+            String prefix = process.name() + ".";
+            ofProcesses.addAll(List.of(prefix + "port", prefix + "host"));
+            process.ports().forEach(port -> ofProcesses.add(prefix + "port." + port));
+            if (process.uri() != null) {
+                ofProcesses.add(prefix + "uri");
+            }
+        }
+    }
+
+    void run(Table top, Map<String, Table> processTables, List<Table> layers, Path folder, Path root) {
+        for (ProcessSpec process : variant.processes()) {
+            checkProcess(process, processTables.getOrDefault(process.name(), top), layers);
+        }
+        Variant.Settings settings = variant.settings();
+        settings.options().expanding(source(ofProcesses)).readAll();
+        settings.metrics().expanding(source(Set.of())).readAll();
+        variant.formulas();
+
+        Table table = settings.load().expanding(source(ofProcesses));
+        Load load = Load.read(table);
+        table.choice(
+                "target", variant.processes().stream().map(ProcessSpec::name).toList());
+        if (load.script() != null
+                && WrkScripts.find(load.script(), folder, root).isEmpty()) {
+            throw table.mistake("script", "there is no " + load.script() + " beside this file or in scripts/wrk/");
+        }
+    }
+
+    private void checkProcess(ProcessSpec process, Table table, List<Table> layers) {
+        Set<String> known = new HashSet<>(ofProcesses);
+        known.addAll(List.of("port", "host", "tmp", "cores"));
+        process.ports().forEach(port -> known.add("port." + port));
+        Variables.Source source = source(known);
+        for (String text : process.texts()) {
+            try {
+                Variables.expand(text, source);
+            } catch (IllegalArgumentException e) {
+                throw locate(process.name(), table, layers, source, e);
+            }
+        }
+        table.expanding(source).string("ready");
+        table.expanding(source).string("uri");
+        table.expanding(source).string("admin");
+    }
+
+    /** A process's strings come from several tables; reading each in turn fails at the right line. */
+    private static Mistake locate(
+            String process, Table table, List<Table> layers, Variables.Source source, IllegalArgumentException cause) {
+        for (Table layer : layers) {
+            for (String key : ProcessReader.VARIANT_KEYS) {
+                layer.table(key).renamed(process, process).expanding(source).readAll();
+            }
+        }
+        table.expanding(source).readAll();
+        return table.mistake("templates", "in a template: " + cause.getMessage());
+    }
+
+    private Variables.Source source(Set<String> known) {
+        return name -> {
+            Optional<String> value = variant.variables().apply(name);
+            if (value.isPresent()) {
+                used.add(name);
+                return value;
+            }
+            if (known.contains(name)) {
+                return Optional.of("1");
+            }
+            Set<String> valid = new HashSet<>(known);
+            valid.addAll(variant.settings().variables().keySet());
+            String remedy = name.contains(".") ? "" : "; give it with --set " + name + "=VALUE";
+            throw new IllegalArgumentException("${" + name + "} has no value in variant \"" + variant.name() + "\""
+                    + remedy + Nearest.hint(name, valid));
+        };
+    }
+}

@@ -1,0 +1,168 @@
+package loopmark.runner.scenario;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Builds each variant of one file by laying its table, and those that it extends, over the scenario's. */
+final class VariantReader {
+    private static final List<String> KEYS = List.of("""
+            name decision baseline extends set args jvm env command program without only load metrics ceiling jdk \
+            link""".split(" ", -1));
+
+    /** The default kind has no table: its name is the key for the number of rounds. */
+    static final String PLAIN_KIND = "rounds";
+
+    private final ScenarioReader reader;
+    private final Table top;
+    private final String kind;
+    private final Path folder;
+    private final Set<String> variableNames;
+    private final Map<String, Table> processes;
+    private final Map<String, Table> variants;
+
+    /** Adds the name of each variable that the file declares or uses to {@code variableNames}. */
+    VariantReader(ScenarioReader reader, Table top, String kind, Path folder, Set<String> variableNames) {
+        this.reader = reader;
+        this.top = top;
+        this.kind = kind;
+        this.folder = folder;
+        this.variableNames = variableNames;
+        processes = byName(top.tables("process"), "process");
+        variants = byName(top.tables("variant"), "variant");
+        if (variants.isEmpty()) {
+            variants.put("default", Table.empty("default variant"));
+        }
+    }
+
+    List<Variant> read() {
+        String baseline = top.choice("baseline", variants.keySet())
+                .orElse(variants.keySet().iterator().next());
+        return variants.keySet().stream().map(name -> variant(name, baseline)).toList();
+    }
+
+    private static Map<String, Table> byName(List<Table> tables, String noun) {
+        Map<String, Table> named = new LinkedHashMap<>();
+        for (Table table : tables) {
+            if (!table.has("name")) {
+                // A mistyped "name" is better reported as such than as a missing one.
+                table.keys().stream()
+                        .filter(key -> Nearest.hint(key, KEYS).contains("\"name\""))
+                        .findFirst()
+                        .ifPresent(key -> {
+                            throw table.mistake(key, "a " + noun + " needs a name" + Nearest.hint(key, KEYS));
+                        });
+            }
+            if (named.put(table.required("name"), table) != null) {
+                throw table.mistake("name", "there is already a " + noun + " named \"" + table.required("name") + "\"");
+            }
+        }
+        return named;
+    }
+
+    private Variant variant(String name, String scenarioBaseline) {
+        List<Table> layers = layers(name);
+        Table own = layers.get(layers.size() - 1);
+        Table merged = layers.stream().reduce(Table::overlaidWith).orElseThrow();
+        Map<String, String> variables = variables(layers);
+        Variables.Source source = variable -> Optional.ofNullable(variables.get(variable));
+        String baseline = own.choice("baseline", variants.keySet()).orElse(scenarioBaseline);
+        Variant variant = new Variant(
+                name,
+                baseline.equals(name) ? null : baseline,
+                own.string("decision").orElse(null),
+                processes(layers, merged, source),
+                new Variant.Settings(
+                        overlay("load", layers).overlaidWith(reader.load()),
+                        options(layers),
+                        metrics(layers, merged),
+                        variables),
+                merged.integer("jdk").orElse(Scenario.OLDEST_JDK),
+                merged.choice("link", Link.class).orElse(Link.ANY),
+                null);
+        new VariantCheck(variant, variableNames).run(top, processes, layers, folder, reader.root());
+        return variant;
+    }
+
+    /** The variant's table, after those that it extends. */
+    private List<Table> layers(String name) {
+        Table table = variants.getOrDefault(name, top);
+        List<String> keys = new ArrayList<>(KEYS);
+        if (!kind.equals(PLAIN_KIND)) {
+            keys.add(kind);
+        }
+        table.only(keys, "key");
+        ProcessReader.VARIANT_KEYS.forEach(key -> table.table(key).only(processes.keySet(), "process"));
+        List<String> earlier = variants.keySet().stream()
+                .takeWhile(other -> !other.equals(name))
+                .toList();
+        List<Table> layers = new ArrayList<>();
+        table.choice("extends", earlier).ifPresent(parent -> layers.addAll(layers(parent)));
+        layers.add(table);
+        return layers;
+    }
+
+    private Table overlay(String key, List<Table> layers) {
+        return layers.stream().map(layer -> layer.table(key)).reduce(top.table(key), Table::overlaidWith);
+    }
+
+    private Map<String, String> variables(List<Table> layers) {
+        Map<String, String> variables = new HashMap<>(overlay("set", layers).toMap());
+        variableNames.addAll(variables.keySet());
+        reader.set().forEach((name, value) -> variables.put(name, Variables.literal(value)));
+        variables.put("root", Variables.literal(reader.root().toString()));
+        variables.put("dir", Variables.literal(folder.toString()));
+        Table options = options(layers).expanding(name -> Optional.of(variables.getOrDefault(name, "1")));
+        options.string("variable").ifPresent(stepped -> {
+            // The kind gives the real values; this one lets the file be checked.
+            variableNames.add(stepped);
+            String first = options.strings("values")
+                    .flatMap(values -> values.stream().findFirst())
+                    .orElse("1");
+            variables.put(stepped, Variables.literal(first));
+        });
+        return variables;
+    }
+
+    /** The kind's table. Setting the variable that it steps through replaces the steps. */
+    private Table options(List<Table> layers) {
+        if (kind.equals(PLAIN_KIND)) {
+            return Table.empty(folder.toString());
+        }
+        Table options = overlay(kind, layers);
+        return options.string("variable")
+                .map(reader.set()::get)
+                .filter(given -> options.has("values"))
+                .map(given ->
+                        options.with("values", List.of(Variables.literal(given).split("\\s*,\\s*", -1)), "--set"))
+                .orElse(options);
+    }
+
+    private Table metrics(List<Table> layers, Table merged) {
+        Table metrics = overlay("metrics", layers);
+        return metrics.overlaidWith(top.overlaidWith(merged).renamed("ceiling", "ceilingRps"));
+    }
+
+    private List<ProcessSpec> processes(List<Table> layers, Table merged, Variables.Source variables) {
+        Set<String> wanted =
+                new HashSet<>(merged.choices("only", processes.keySet()).orElse(List.copyOf(processes.keySet())));
+        merged.choices("without", processes.keySet()).ifPresent(names -> names.forEach(wanted::remove));
+        List<ProcessSpec> specs = new ArrayList<>();
+        for (Table table : processes.values()) {
+            ProcessSpec spec = ProcessReader.read(table, variables);
+            for (Table layer : layers) {
+                spec = ProcessReader.change(spec, layer);
+            }
+            if (wanted.contains(spec.name())) {
+                specs.add(spec);
+            }
+        }
+        return specs;
+    }
+}
