@@ -27,6 +27,7 @@
 
     <!-- Others' software, and the mesh in front of it -->
     <module>peers</module>
+    <module>mesh</module>
 
     <!-- Measuring and packaging -->
     <module>bench-jmh</module>
@@ -224,6 +225,11 @@
         <groupId>org.apache.dubbo</groupId>
         <artifactId>dubbo</artifactId>
         <version>3.3.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.dubbo</groupId>
+        <artifactId>hessian-lite</artifactId>
+        <version>4.0.5</version>
       </dependency>
       <dependency>
         <groupId>com.google.protobuf</groupId>

@@ -1,0 +1,85 @@
+package loopmark.mesh.consumer;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The links that lead to one service, and each {@link Balancer}'s way to pick one. Only their loop touches them. */
+final class Choices {
+    private static final class Choice {
+        final Link link;
+        final int weight;
+        long credit;
+
+        Choice(Link link, int weight) {
+            this.link = link;
+            this.weight = weight;
+        }
+
+        /** Compares the calls per weight that each would have with one more, without dividing. */
+        boolean isLighterThan(Choice other) {
+            return (link.inFlight() + 1L) * other.weight < (other.link.inFlight() + 1L) * weight;
+        }
+    }
+
+    private final List<Choice> choices = new ArrayList<>();
+    private int first;
+
+    void add(Link link, int weight) {
+        choices.add(new Choice(link, weight));
+    }
+
+    /** Null if no link is ready. */
+    @Nullable
+    Link pick(Balancer balancer) {
+        Choice choice = switch (balancer) {
+            case LEAST_IN_FLIGHT -> leastInFlight();
+            case WEIGHTED -> weighted();
+            case RANDOM -> random();
+        };
+        return choice == null ? null : choice.link;
+    }
+
+    /** The search starts one further each time, so that equals take turns. */
+    private @Nullable Choice leastInFlight() {
+        Choice best = null;
+        int count = choices.size();
+        first = first + 1 < count ? first + 1 : 0;
+        for (int i = 0; i < count; i++) {
+            Choice choice = choices.get((first + i) % count);
+            if (choice.link.isReady() && (best == null || choice.isLighterThan(best))) {
+                best = choice;
+            }
+        }
+        return best;
+    }
+
+    /** Smooth round-robin: all earn their weight, and the richest pays for all. A heavy agent gets no bursts. */
+    private @Nullable Choice weighted() {
+        Choice best = null;
+        long earned = 0;
+        for (Choice choice : choices) {
+            if (choice.link.isReady()) {
+                choice.credit += choice.weight;
+                earned += choice.weight;
+                best = best == null || choice.credit > best.credit ? choice : best;
+            }
+        }
+        if (best != null) {
+            best.credit -= earned;
+        }
+        return best;
+    }
+
+    private @Nullable Choice random() {
+        Choice picked = null;
+        int ready = 0;
+        for (Choice choice : choices) {
+            if (choice.link.isReady() && ThreadLocalRandom.current().nextInt(++ready) == 0) {
+                picked = choice;
+            }
+        }
+        return picked;
+    }
+}

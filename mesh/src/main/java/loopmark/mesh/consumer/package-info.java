@@ -1,0 +1,5 @@
+/** The consumer agent, which spreads calls over provider agents. */
+@NullMarked
+package loopmark.mesh.consumer;
+
+import org.jspecify.annotations.NullMarked;

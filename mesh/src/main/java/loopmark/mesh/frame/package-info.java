@@ -1,0 +1,5 @@
+/** The binary frames between two agents. */
+@NullMarked
+package loopmark.mesh.frame;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,59 @@
+package loopmark.mesh.provider;
+
+import java.util.List;
+import java.util.stream.Stream;
+import loopmark.core.cli.HostPort;
+import loopmark.core.metrics.Metrics;
+import loopmark.core.server.ServerRuntime;
+import loopmark.core.transport.TcpListener;
+import loopmark.mesh.call.CallPaths;
+import loopmark.mesh.dubbo.DubboService;
+import loopmark.mesh.link.Dialer;
+
+/** The provider's side of a provider agent: {@link Lanes} on each loop, and the {@link Slots} that they share. */
+public final class ProviderAgent {
+    /**
+     * The provider agent's own settings.
+     *
+     * @param connections to the provider, from each loop
+     */
+    public record Config(
+            HostPort provider, List<DubboService> services, int maxInFlight, int maxQueue, int connections) {}
+
+    private final ServerRuntime runtime;
+    private final Dialer dialer;
+    private final Availability availability;
+    private final CallPaths paths;
+
+    /** Returns when each connection to the provider has been tried once. */
+    public ProviderAgent(ServerRuntime runtime, Config config, CallPaths.Config pathConfig, Dialer dialer) {
+        this.runtime = runtime;
+        this.dialer = dialer;
+        Availability lanes = new Availability(runtime.loops().each().size() * config.connections());
+        Slots slots = new Slots(config.maxInFlight(), config.maxQueue());
+        availability = lanes;
+        paths = new CallPaths(
+                runtime,
+                pathConfig,
+                loop -> new Lanes(
+                        config.services(),
+                        Stream.generate(() -> new Lane(dialer, loop, config.provider(), slots, lanes))
+                                .limit(config.connections())
+                                .toList()));
+        Metrics metrics = runtime.metrics();
+        metrics.gauge("loopmark_mesh_calls_in_flight", "Slots taken, of --max-in-flight", slots::inFlight);
+        metrics.gauge("loopmark_mesh_calls_queued", "Calls that wait for a slot", slots::queued);
+        metrics.gauge(
+                "loopmark_mesh_provider_up", "1 while the provider takes calls", () -> lanes.isAvailable() ? 1 : 0);
+        lanes.awaitFirstAttempts();
+    }
+
+    public CallPaths paths() {
+        return paths;
+    }
+
+    /** Listens for binary links on the server's address. */
+    public LinkServer listen(TcpListener.Settings settings) {
+        return new LinkServer(runtime, settings, paths, availability, dialer.flush());
+    }
+}

@@ -1,0 +1,87 @@
+package loopmark.mesh.provider;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The provider's threads as the agent counts them, and the calls that wait for one, oldest first. This is all that
+ * the loops share. A lock, held for a few instructions, keeps the limit exact and the queue fair between them.
+ */
+final class Slots {
+    /** The parameters of all calls, queued or in flight. */
+    static final long MAX_BYTES = 256 << 20;
+
+    enum Admission {
+        RUN,
+        WAIT,
+        FULL
+    }
+
+    private final Queue<Ticket> queue =
+            new PriorityQueue<>((a, b) -> Long.signum(a.call.deadline() - b.call.deadline()));
+    private final int maxInFlight;
+    private final int maxQueue;
+    private int taken;
+    private long bytes;
+
+    Slots(int maxInFlight, int maxQueue) {
+        this.maxInFlight = maxInFlight;
+        this.maxQueue = maxQueue;
+    }
+
+    /** Whatever the answer, {@link #forget} must follow when the call ends. */
+    synchronized Admission admit(Ticket ticket) {
+        bytes += ticket.bytes;
+        if (bytes > MAX_BYTES) {
+            return Admission.FULL;
+        }
+        if (taken < maxInFlight) {
+            taken++;
+            return Admission.RUN;
+        }
+        if (queue.size() >= maxQueue) {
+            return Admission.FULL;
+        }
+        queue.add(ticket);
+        return Admission.WAIT;
+    }
+
+    /** Queues a call that was admitted before. Its slot is given back separately. */
+    synchronized void queueAgain(Ticket ticket) {
+        queue.add(ticket);
+    }
+
+    /** Gives a slot back. Returns the waiting call that has it now, if any. */
+    synchronized @Nullable Ticket giveBack() {
+        Ticket next = queue.poll();
+        if (next == null) {
+            taken--;
+        }
+        return next;
+    }
+
+    /** Takes calls off the old end of the queue for as long as they match. They have no slot. */
+    synchronized List<Ticket> evictWhile(Predicate<Ticket> wanted) {
+        List<Ticket> evicted = new ArrayList<>();
+        while (!queue.isEmpty() && wanted.test(queue.peek())) {
+            evicted.add(queue.remove());
+        }
+        return evicted;
+    }
+
+    synchronized void forget(Ticket ticket) {
+        bytes -= ticket.bytes;
+    }
+
+    synchronized int inFlight() {
+        return taken;
+    }
+
+    synchronized int queued() {
+        return queue.size();
+    }
+}
