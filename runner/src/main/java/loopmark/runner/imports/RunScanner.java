@@ -51,17 +51,16 @@ final class RunScanner {
     private void read(String line, int number) {
         int from = readAt(line, 0, number);
         if (from < 0) {
-            from = startWithin(line);
-            noteCommand(from < 0 ? line : line.substring(0, from));
+            int start = startWithin(line);
+            noteCommand(start < 0 ? line : line.substring(0, start));
             if (current != null && !line.isEmpty()) {
                 current.endPercentiles();
             }
+            from = start < 0 ? -1 : readAt(line, start, number);
         }
         // Pasting through a web page can join a whole run into one line.
         while (from >= 0 && from < line.length()) {
-            int end = from == 0 || line.charAt(from - 1) == ' ' || startWithin(line) == from
-                    ? readAt(line, from, number)
-                    : -1;
+            int end = from > 0 && line.charAt(from - 1) == ' ' ? readAt(line, from, number) : -1;
             from = Math.max(end, from + 1);
         }
     }
@@ -94,7 +93,7 @@ final class RunScanner {
     private static int startWithin(String line) {
         return Grammar.RULES.stream()
                 .filter(rule -> rule.kind() == Rule.Kind.START
-                        || (rule.kind() == Rule.Kind.ABORT && line.startsWith("Benchmarking ")))
+                        || (rule.kind() == Rule.Kind.ABORT && line.contains("Benchmarking ")))
                 .map(rule -> rule.label().matcher(line))
                 .filter(Matcher::find)
                 .mapToInt(Matcher::start)

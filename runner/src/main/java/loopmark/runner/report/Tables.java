@@ -19,8 +19,20 @@ import loopmark.runner.results.VariantResult;
 
 /** The reports' tables. */
 final class Tables {
-    private static final List<String> MAIN_METRICS = List.of(
-            Keys.RPS, Keys.CEILING, Keys.CPU, Keys.P50, Keys.P99, Keys.ALLOCATED, Keys.NANOS_PER_OP, Keys.BYTES_PER_OP);
+    private static final List<String> MAIN_METRICS =
+            List.of(Keys.RPS, Keys.CEILING, Keys.CPU, Keys.P50, Keys.P99, Keys.NANOS_PER_OP, Keys.BYTES_PER_OP);
+
+    private static final List<String> ROUTINE_METRICS = List.of(
+            Keys.TOTAL_CPU,
+            Keys.P90,
+            Keys.P999,
+            Keys.MAX,
+            Keys.MEAN,
+            Keys.ALLOCATED,
+            "gcMillis",
+            "residentBytes",
+            "percentOfCeiling");
+    private static final int MOST_COLUMNS = 7;
 
     private Tables() {}
 
@@ -58,11 +70,7 @@ final class Tables {
 
     /** A scenario's main figures, with the metric that answers its question first. */
     static Table variants(ScenarioResult scenario) {
-        List<String> keys = Stream.concat(Stream.of(scenario.metric()), MAIN_METRICS.stream())
-                .distinct()
-                .filter(key -> scenario.variants().stream()
-                        .anyMatch(variant -> metric(variant, key).isPresent()))
-                .toList();
+        List<String> keys = columns(scenario);
         boolean compared = scenario.variants().stream().anyMatch(variant -> variant.baseline() != null);
         boolean loaded = keys.contains(Keys.RPS);
         List<Cell> headings = new ArrayList<>(List.of(Cell.text("Variant")));
@@ -94,6 +102,19 @@ final class Tables {
             rows.add(new Row(variant.failed(), cells));
         }
         return new Table("", headings, rows);
+    }
+
+    /** The usual metrics, and those that only this scenario measures: it does so because they are its point. */
+    private static List<String> columns(ScenarioResult scenario) {
+        Stream<String> particular = keys(scenario.variants().stream().map(VariantResult::metrics)).stream()
+                .filter(key -> !MAIN_METRICS.contains(key) && !ROUTINE_METRICS.contains(key));
+        return Stream.of(Stream.of(scenario.metric()), MAIN_METRICS.stream(), particular, Stream.of(Keys.ALLOCATED))
+                .flatMap(Function.identity())
+                .distinct()
+                .filter(key -> scenario.variants().stream()
+                        .anyMatch(variant -> metric(variant, key).isPresent()))
+                .limit(MOST_COLUMNS)
+                .toList();
     }
 
     /** Everything else that a scenario measured; a table with nothing to show is left out. */
