@@ -33,6 +33,15 @@
       <artifactId>activation</artifactId>
     </dependency>
     <dependency>
+      <groupId>loopmark</groupId>
+      <artifactId>mesh</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
     </dependency>

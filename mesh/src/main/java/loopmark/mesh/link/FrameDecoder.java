@@ -40,7 +40,8 @@ public abstract class FrameDecoder extends ByteToMessageDecoder {
         }
     }
 
-    private void decodeAll(ByteBuf in) {
+    /** Handles and consumes every whole frame of {@code in}. */
+    public final void decodeAll(ByteBuf in) {
         while (in.readableBytes() >= headerLength) {
             int at = in.readerIndex();
             int bodyLength = bodyLength(in, at);
