@@ -1,7 +1,6 @@
 package loopmark.clientudp.message;
 
 import loopmark.core.cli.UsageError;
-import loopmark.core.udp.Datagrams;
 
 /**
  * What the requests look like.
@@ -24,6 +23,6 @@ public record Messages(Mode mode, int size, int devices) {
 
     /** No request, and no right reply, is longer. */
     public int longest() {
-        return Math.min(Datagrams.MAX_BYTES, Math.max(size, LONGEST_UNPADDED));
+        return Math.max(size, LONGEST_UNPADDED);
     }
 }
