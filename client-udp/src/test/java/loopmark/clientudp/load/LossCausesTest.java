@@ -23,13 +23,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 @EnabledOnOs(OS.LINUX)
 class LossCausesTest {
     private static final Duration TIMEOUT = Duration.ofMillis(50);
-    private static final Bench.Script ECHO = (n, request) -> List.of(request);
 
     @ParameterizedTest
     @CsvSource({"NIO, off", "EPOLL, mmsg", "EPOLL, gso"})
     void aTinyBufferAtTheServer(Transport transport, String batching) {
         AtomicInteger read = new AtomicInteger();
-        try (Bench bench = new Bench(transport, (n, request) -> ECHO.apply(read.incrementAndGet(), request))) {
+        try (Bench bench = new Bench(transport, (n, request) -> echo(read.incrementAndGet(), request))) {
             bench.server().config().setOption(ChannelOption.SO_RCVBUF, 4096);
             LoadResult result = bench.run(requests(100, TIMEOUT), "--batching", batching, "--no-gro");
 
@@ -40,7 +39,7 @@ class LossCausesTest {
 
     @Test
     void aTinyBufferAtTheClient() {
-        try (Bench bench = new Bench(Transport.EPOLL, ECHO)) {
+        try (Bench bench = new Bench(Transport.EPOLL, LossCausesTest::echo)) {
             LoadResult result = bench.run(requests(100, TIMEOUT), "--batching", "mmsg", "--buffer-size", "4096");
 
             assertThat(causes(result)).containsOnlyKeys("clientReceiveBuffer");
@@ -51,7 +50,7 @@ class LossCausesTest {
 
     @Test
     void withGroACountIsALowerBound() {
-        try (Bench bench = new Bench(Transport.EPOLL, ECHO)) {
+        try (Bench bench = new Bench(Transport.EPOLL, LossCausesTest::echo)) {
             LoadResult result = bench.run(requests(100, TIMEOUT), "--gro", "--buffer-size", "4096");
 
             assertThat(causes(result)).containsKey("clientReceiveBuffer");
@@ -62,7 +61,7 @@ class LossCausesTest {
     @Test
     void aPausedServer() {
         AtomicInteger read = new AtomicInteger();
-        try (Bench bench = new Bench(Transport.EPOLL, (n, request) -> ECHO.apply(read.incrementAndGet(), request))) {
+        try (Bench bench = new Bench(Transport.EPOLL, (n, request) -> echo(read.incrementAndGet(), request))) {
             bench.server().config().setAutoRead(false).setOption(ChannelOption.SO_RCVBUF, 4096);
             LoadResult result = bench.run(requests(100, TIMEOUT), "--batching", "mmsg");
 
@@ -104,7 +103,7 @@ class LossCausesTest {
 
     @Test
     void aSocketThatCannotSend() {
-        try (Bench bench = new Bench(Transport.EPOLL, ECHO)) {
+        try (Bench bench = new Bench(Transport.EPOLL, LossCausesTest::echo)) {
             // The kernel refuses a payload that no IPv4 datagram can hold.
             bench.size = 65_508;
             LoadResult result = bench.run(requests(5, TIMEOUT));
@@ -116,13 +115,17 @@ class LossCausesTest {
     @ParameterizedTest
     @CsvSource({"NIO, off", "EPOLL, off", "EPOLL, gso"})
     void noListener(Transport transport, String batching) {
-        try (Bench bench = new Bench(transport, ECHO)) {
+        try (Bench bench = new Bench(transport, LossCausesTest::echo)) {
             bench.stopListening();
             LoadResult result = bench.run(requests(1_000_000_000, TIMEOUT), "--batching", batching);
 
             assertThat(causes(result)).containsOnlyKeys("noListener");
             assertThat(result.problems()).singleElement().asString().startsWith("nothing listens on");
         }
+    }
+
+    private static List<String> echo(int unused, String request) {
+        return List.of(request);
     }
 
     /** The causes that have a count, once it is seen that they add up. */
