@@ -2,6 +2,7 @@ package loopmark.serverudp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -22,6 +23,7 @@ class ServerJarIT {
                     peer.ask("");
                 }
             }
+            await().atMost(Child.PATIENCE).until(() -> server.err().contains("requests 3 to 4"));
             server.signal("TERM");
             Child.Result result = server.awaitExit();
 
