@@ -1,20 +1,29 @@
 package loopmark.serverhttp;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import loopmark.activation.service.Activation;
 import loopmark.activation.service.ActivationOptions;
+import loopmark.core.cli.UsageError;
 import loopmark.core.server.ServerCommand;
 import loopmark.core.server.ServerRuntime;
 import loopmark.core.server.Service;
+import loopmark.http.route.Reply;
 import loopmark.http.route.Router;
 import loopmark.http.server.HttpOptions;
 import loopmark.http.server.HttpServer;
 import loopmark.http.server.TlsOptions;
 import loopmark.serverhttp.activation.ActivationRoutes;
+import loopmark.serverhttp.blocking.BlockingServer;
+import loopmark.serverhttp.blocking.IoModel;
+import loopmark.serverhttp.comet.CometRoutes;
 import loopmark.serverhttp.routes.BlockingWork;
 import loopmark.serverhttp.routes.PlainRoutes;
 import loopmark.serverhttp.routes.WaitingRoutes;
+import loopmark.serverhttp.websocket.WebSocketRoutes;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,6 +48,22 @@ final class ServerHttpCommand extends ServerCommand {
     @Mixin
     private ActivationOptions activation;
 
+    @Mixin
+    private PushOptions push;
+
+    @Option(
+            names = "--io-model",
+            paramLabel = "NAME",
+            description =
+                    "netty (default), or on blocking sockets: single-thread, thread-per-connection, thread-pool or virtual-threads.")
+    private IoModel ioModel = IoModel.NETTY;
+
+    @Option(
+            names = "--yield-after",
+            paramLabel = "DURATION",
+            description = "Close a silent connection after this long if another waits for its thread (default: 1s).")
+    private Duration yieldAfter = Duration.ofSeconds(1);
+
     @Option(names = "--context-path", paramLabel = "PATH", description = "Serve every route under this, such as /im.")
     private String contextPath = "";
 
@@ -51,8 +76,9 @@ final class ServerHttpCommand extends ServerCommand {
     @Option(
             names = "--blocking-work",
             paramLabel = "WHERE",
-            description = "Which thread sleeps for /block: pool (default), inline (the event loop) or virtual.")
-    private BlockingWork blockingWork = BlockingWork.POOL;
+            description =
+                    "Which thread sleeps for /block: pool (default with netty), inline (the one that read the request) or virtual.")
+    private @Nullable BlockingWork blockingWork;
 
     @Option(names = "--pool-size", paramLabel = "N", description = "Threads of the pool (default: ${DEFAULT-VALUE}).")
     private int poolSize = 200;
@@ -63,8 +89,19 @@ final class ServerHttpCommand extends ServerCommand {
 
     @Override
     protected Service.Bound serve(ServerRuntime runtime) {
+        Router.Builder routes = Router.builder(contextPath);
+        PlainRoutes.addTo(routes);
+        runtime.onStop(new WaitingRoutes(maxDelay, blockingWork(runtime), poolSize, runtime.metrics()))
+                .addTo(routes);
+        return ioModel == IoModel.NETTY ? serveOnLoops(runtime, routes) : serveOnThreads(runtime, routes);
+    }
+
+    private Service.Bound serveOnLoops(ServerRuntime runtime, Router.Builder routes) {
+        ActivationRoutes.addTo(routes, runtime.onStop(Activation.start(activation.toConfig(), runtime)));
+        WebSocketRoutes.addTo(routes, push.maxMessage());
+        new CometRoutes(runtime.loops().each(), push.comet(), runtime.metrics()).addTo(routes);
         Integer tlsPort = tls.port();
-        HttpServer server = runtime.onStop(new HttpServer(runtime, http, router(runtime)));
+        HttpServer server = runtime.onStop(new HttpServer(runtime, http, routes.build()));
         OptionalInt boundTls = OptionalInt.empty();
         if (tlsPort != null) {
             runtime.setting("tlsProvider", tls.provider());
@@ -73,12 +110,24 @@ final class ServerHttpCommand extends ServerCommand {
         return new Service.Bound(server.listen(runtime.options().address()), boundTls);
     }
 
-    private Router router(ServerRuntime runtime) {
-        Router.Builder routes = Router.builder(contextPath);
-        PlainRoutes.addTo(routes);
-        ActivationRoutes.addTo(routes, runtime.onStop(Activation.start(activation.toConfig(), runtime)));
-        runtime.onStop(new WaitingRoutes(maxDelay, blockingWork, poolSize, runtime.metrics()))
-                .addTo(routes);
-        return routes.build();
+    private Service.Bound serveOnThreads(ServerRuntime runtime, Router.Builder routes) {
+        if (tls.port() != null) {
+            throw new UsageError("--tls-port needs --io-model netty");
+        }
+        Reply needsLoops = Reply.error(501, "this route needs --io-model netty");
+        List.of("/ws", "/ws2", "/auth/gw/active", "/auth/gw/verify")
+                .forEach(path -> routes.any(path, request -> needsLoops));
+        routes.get("/comet/", (request, topic) -> needsLoops).post("/comet/", (request, topic) -> needsLoops);
+        var config = new BlockingServer.Config(ioModel, poolSize, yieldAfter);
+        return new Service.Bound(runtime.onStop(new BlockingServer(runtime, http, config, routes.build()))
+                .port());
+    }
+
+    /** A connection that has a thread to itself gains nothing by handing its sleep to another. */
+    private BlockingWork blockingWork(ServerRuntime runtime) {
+        BlockingWork effective = Objects.requireNonNullElse(
+                blockingWork, ioModel == IoModel.NETTY ? BlockingWork.POOL : BlockingWork.INLINE);
+        runtime.setting("blockingWork", effective);
+        return effective;
     }
 }

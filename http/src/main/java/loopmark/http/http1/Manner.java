@@ -5,7 +5,7 @@ import loopmark.http.route.Request;
 import loopmark.http.route.Version;
 
 /** What a request decided about its reply's framing. There are eight, so none is allocated per request. */
-record Manner(boolean headOnly, boolean http10, boolean closes) {
+public record Manner(boolean headOnly, boolean http10, boolean closes) {
     private static final Manner[] ALL = new Manner[8];
 
     static {
@@ -14,9 +14,9 @@ record Manner(boolean headOnly, boolean http10, boolean closes) {
         }
     }
 
-    static final Manner REFUSAL = of(false, false, true);
+    public static final Manner REFUSAL = of(false, false, true);
 
-    static Manner of(Request request, boolean closes) {
+    public static Manner of(Request request, boolean closes) {
         return of(request.method().equals(HttpMethod.HEAD), request.version() == Version.HTTP_1_0, closes);
     }
 

@@ -1,8 +1,8 @@
 package loopmark.http.http1;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
@@ -11,37 +11,38 @@ import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.netty.util.ReferenceCountUtil;
 import java.util.ArrayList;
 import java.util.List;
+import loopmark.http.connection.Body;
 import loopmark.http.connection.Limits;
 import loopmark.http.connection.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Netty's request decoder, pulled one message at a time. In a pipeline it would turn all that was read into objects at
- * once, however many replies were owed.
+ * once, however many replies were owed. It needs no channel, so blocking sockets use it too.
  */
-final class StockDecoder extends HttpRequestDecoder {
+public final class StockDecoder extends HttpRequestDecoder {
     private final List<Object> decoded = new ArrayList<>(2);
 
-    StockDecoder(Limits limits) {
+    public StockDecoder(Limits limits) {
         super(new HttpDecoderConfig()
                 .setMaxInitialLineLength(limits.requestLine())
                 .setMaxHeaderSize(limits.headers()));
     }
 
     /** The next message, which stays next until {@link #drop}; or null when more input is needed. */
-    @Nullable
-    HttpObject peek(ChannelHandlerContext ctx, ByteBuf in) {
+    public @Nullable HttpObject peek(ByteBuf in) {
         int before = -1;
         while (decoded.isEmpty() && in.isReadable() && in.readerIndex() != before) {
             before = in.readerIndex();
             try {
-                decode(ctx, in, decoded);
+                decode(null, in, decoded);
             } catch (Exception e) {
                 throw new DecoderException(e);
             }
@@ -49,19 +50,42 @@ final class StockDecoder extends HttpRequestDecoder {
         return decoded.isEmpty() ? null : (HttpObject) decoded.get(0);
     }
 
-    void drop() {
+    public void drop() {
         ReferenceCountUtil.release(decoded.remove(0));
     }
 
-    void release(ChannelHandlerContext ctx) {
+    public void release() {
         while (!decoded.isEmpty()) {
             drop();
         }
         try {
-            handlerRemoved0(ctx);
+            handlerRemoved0(null);
         } catch (Exception e) {
             throw new DecoderException(e);
         }
+    }
+
+    /** Skips the line ends that are allowed between requests, and says whether a request begins behind them. */
+    public static boolean skipToRequest(ByteBuf in) {
+        while (in.isReadable() && (in.getByte(in.readerIndex()) == '\r' || in.getByte(in.readerIndex()) == '\n')) {
+            in.skipBytes(1);
+        }
+        return in.isReadable();
+    }
+
+    /** Checks {@code message} and gives {@code body} what it announces or carries, or says why not. */
+    public static @Nullable Refusal collect(HttpObject message, Body body) {
+        Refusal refusal = check(message);
+        if (refusal == null && message instanceof HttpRequest head) {
+            refusal = body.expect(HttpUtil.getContentLength(head, 0L));
+        }
+        if (refusal == null
+                && message instanceof HttpContent piece
+                && piece.content().isReadable()) {
+            ByteBuf bytes = piece.content();
+            refusal = body.add(bytes, bytes.readerIndex(), bytes.readableBytes());
+        }
+        return refusal;
     }
 
     /** Why {@code message} cannot be served, if it cannot. Netty lets through some that RFC 9112 does not. */

@@ -8,7 +8,6 @@ import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpResponse;
-import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -53,12 +52,8 @@ final class StockHttp1 extends Http1Connection {
     @Override
     void readRequests(ByteBuf in) {
         while (takesRequests()) {
-            // Line ends between requests are allowed, and start none.
-            while (!midRequest && in.isReadable() && isLineEnd(in.getByte(in.readerIndex()))) {
-                in.skipBytes(1);
-            }
-            midRequest |= in.isReadable();
-            HttpObject message = decoder.peek(ctx, in);
+            midRequest = midRequest || StockDecoder.skipToRequest(in);
+            HttpObject message = decoder.peek(in);
             if (message == null || (message instanceof HttpRequest next && needsTurn(next) && !takeTurn())) {
                 return;
             }
@@ -75,30 +70,19 @@ final class StockHttp1 extends Http1Connection {
         }
     }
 
-    private static boolean isLineEnd(byte b) {
-        return b == '\r' || b == '\n';
-    }
-
     /** A 100 or a 101 is written at once, so it must not overtake an earlier reply. */
     private static boolean needsTurn(HttpRequest next) {
         return next.headers().contains(HttpHeaderNames.EXPECT) || next.headers().contains(HttpHeaderNames.UPGRADE);
     }
 
     private @Nullable Refusal take(HttpObject message) {
-        Refusal refusal = StockDecoder.check(message);
+        Refusal refusal = StockDecoder.collect(message, body);
         if (refusal == null && message instanceof HttpRequest next) {
             head = next;
-            refusal = body.expect(HttpUtil.getContentLength(next, 0L));
-            if (refusal == null && HttpUtil.is100ContinueExpected(next)) {
+            if (HttpUtil.is100ContinueExpected(next)) {
                 encoder.omitsBody = false;
                 write(new DefaultFullHttpResponse(HTTP_1_1, HttpResponseStatus.CONTINUE));
             }
-        }
-        if (refusal == null
-                && message instanceof HttpContent piece
-                && piece.content().isReadable()) {
-            ByteBuf bytes = piece.content();
-            refusal = body.add(bytes, bytes.readerIndex(), bytes.readableBytes());
         }
         return refusal;
     }
@@ -131,7 +115,7 @@ final class StockHttp1 extends Http1Connection {
 
     @Override
     protected void release() {
-        decoder.release(ctx);
+        decoder.release();
         loop.bodies().refund(body.clear());
         super.release();
     }

@@ -13,11 +13,11 @@ import loopmark.http.route.Version;
 import org.jspecify.annotations.Nullable;
 
 /** A request that Netty's decoder has read. */
-final class StockRequest extends Request {
+public final class StockRequest extends Request {
     private final HttpRequest head;
     private final ByteBuf body;
 
-    StockRequest(EventExecutor loop, HttpRequest head, ByteBuf body) {
+    public StockRequest(EventExecutor loop, HttpRequest head, ByteBuf body) {
         super(loop);
         this.head = head;
         this.body = body;
