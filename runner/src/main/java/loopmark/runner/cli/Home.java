@@ -4,11 +4,11 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import loopmark.core.cli.Failure;
 
-/** Finds the project's folder: the checkout, or the unpacked archive, which has the same layout. */
+/** Finds the project's folder: the checkout, or the unpacked archive. */
 public final class Home {
     private Home() {}
 
-    /** The property {@code loopmark.home}, or else two folders above runner/target. */
+    /** The property {@code loopmark.home}, or else the folder that holds runner/target or lib. */
     public static Path find() {
         String given = System.getProperty("loopmark.home");
         if (given != null) {
@@ -20,7 +20,8 @@ public final class Home {
                     .getCodeSource()
                     .getLocation()
                     .toURI());
-            return code.resolve("../../..").normalize();
+            return code.resolve(code.endsWith("lib/loopmark.jar") ? "../.." : "../../..")
+                    .normalize();
         } catch (URISyntaxException e) {
             throw new Failure("cannot tell where Loopmark is installed; give -Dloopmark.home=FOLDER", e);
         }

@@ -2,7 +2,9 @@ package loopmark.runner.cli;
 
 import loopmark.core.cli.Program;
 import loopmark.runner.compare.CompareCommand;
+import loopmark.runner.doctor.DoctorCommand;
 import loopmark.runner.imports.ImportCommand;
+import loopmark.runner.remote.AgentCommand;
 import loopmark.runner.report.ReportCommand;
 import picocli.CommandLine.Command;
 
@@ -13,6 +15,8 @@ import picocli.CommandLine.Command;
         subcommands = {
             RunCommand.class,
             ListCommand.class,
+            DoctorCommand.class,
+            AgentCommand.class,
             ReportCommand.class,
             CompareCommand.class,
             ImportCommand.class,

@@ -2,6 +2,7 @@ package loopmark.runner.cli;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,18 +17,18 @@ import loopmark.runner.doctor.HostFacts;
 import loopmark.runner.driver.WarmClients;
 import loopmark.runner.launch.Launch;
 import loopmark.runner.launch.LocalHost;
-import loopmark.runner.launch.Placement;
-import loopmark.runner.launch.Placements;
 import loopmark.runner.launch.RawFolder;
 import loopmark.runner.launch.Redactor;
-import loopmark.runner.launch.Unavailable;
 import loopmark.runner.measure.Bench;
 import loopmark.runner.measure.Policy;
 import loopmark.runner.measure.Progress;
 import loopmark.runner.measure.Recorder;
+import loopmark.runner.measure.RoundHook;
+import loopmark.runner.profile.Profiler;
+import loopmark.runner.remote.HostOptions;
+import loopmark.runner.remote.Hosts;
 import loopmark.runner.results.ScenarioResult;
 import loopmark.runner.results.VariantResult;
-import loopmark.runner.scenario.Link;
 import loopmark.runner.verdict.Gate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,6 +63,12 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private GateFlags gateFlags;
 
+    @Mixin
+    private HostOptions hostOptions;
+
+    @Option(names = "--profile", description = "Add a flame graph for each variant, from a round that does not count.")
+    private boolean profile;
+
     @Option(names = "--redis", paramLabel = "URI", description = "Write to this Redis instead of a private one.")
     private @Nullable String redis;
 
@@ -80,19 +87,21 @@ final class RunCommand implements Callable<Integer> {
                 .max()
                 .orElse(1));
         PrintWriter stdout = spec.commandLine().getOut();
-        try (LocalHost host = new LocalHost(root, java)) {
-            Placements placements = local(host);
+        try (LocalHost host = new LocalHost(root, java);
+                Hosts placements = hostOptions.open(host, root)) {
             UrlFlags.requireRunning(items, placements);
             Path folder = ResultsFolder.create(out);
             RawFolder raw = new RawFolder(folder.resolve("raw"), new Redactor());
             Duration planned = items.stream().map(Selection.Item::estimate).reduce(Duration.ZERO, Duration::plus);
             Progress progress = new Progress(spec.commandLine().getErr(), onTerminal(), planned);
-            Recorder recorder = new Recorder(folder, commandLine(raw.redactor()), environment(host), stdout, progress);
+            Recorder recorder =
+                    new Recorder(folder, commandLine(raw.redactor()), environment(host, placements), stdout, progress);
+            RoundHook hook = profile ? new Profiler(host, folder, raw) : null;
 
             try (WarmClients clients = new WarmClients(raw)) {
                 boolean complete = recorder.whileSaving(host::close, () -> {
                     for (Selection.Item item : items) {
-                        Policy policy = new Policy(item.reuse(), stores(), gateFlags.overtime(gate), null);
+                        Policy policy = new Policy(item.reuse(), stores(), gateFlags.overtime(gate), hook);
                         new Bench(root, placements, raw, clients, progress, recorder, policy).run(item.scenario());
                     }
                 });
@@ -110,15 +119,6 @@ final class RunCommand implements Callable<Integer> {
         return System.console() != null;
     }
 
-    private static Placements local(LocalHost host) {
-        return link -> {
-            if (link == Link.NETWORK) {
-                throw new Unavailable("it needs a second host");
-            }
-            return Placement.on(host);
-        };
-    }
-
     private Map<String, String> stores() {
         Map<String, String> stores = new HashMap<>();
         Optional.ofNullable(redis).ifPresent(uri -> stores.put("redis", uri));
@@ -132,8 +132,11 @@ final class RunCommand implements Callable<Integer> {
         return redactor.command(Launch.of(words));
     }
 
-    private static Map<String, Object> environment(LocalHost host) {
-        return new ObjectMapper().convertValue(HostFacts.read(host::find), new TypeReference<>() {});
+    private static Map<String, Object> environment(LocalHost host, Hosts others) {
+        ObjectMapper json = new ObjectMapper();
+        ObjectNode facts = json.valueToTree(HostFacts.read(host::find));
+        others.facts().forEach((name, its) -> facts.withObjectProperty("hosts").set(name, json.valueToTree(its)));
+        return json.convertValue(facts, new TypeReference<>() {});
     }
 
     /** A search is meant to have trials that fail. */

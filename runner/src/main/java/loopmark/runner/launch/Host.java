@@ -13,9 +13,6 @@ public interface Host extends AutoCloseable {
     /** What results and messages call this host. */
     String name();
 
-    /** The address at which other hosts reach this one. */
-    String address();
-
     Machine machine();
 
     /** Makes a file or folder of the runner's machine available here, and returns its path. */

@@ -70,11 +70,6 @@ public final class LocalHost implements Host {
     }
 
     @Override
-    public String address() {
-        return "127.0.0.1";
-    }
-
-    @Override
     public Machine machine() {
         return machine;
     }

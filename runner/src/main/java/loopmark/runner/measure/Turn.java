@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -132,6 +133,8 @@ final class Turn {
                 keep(tally, number, first);
             } catch (DriverFailure e) {
                 window.close();
+                // A driver also fails when its host is lost, and then this throws.
+                plan.placement().load().forEach(host -> host.sample(List.of()));
                 fail(round, Problems.DRIVER_FAILED, sentence(String.valueOf(e.getMessage())));
             }
             inspect(round, window);

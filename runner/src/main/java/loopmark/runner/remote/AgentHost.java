@@ -1,0 +1,175 @@
+package loopmark.runner.remote;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import loopmark.runner.doctor.HostFacts;
+import loopmark.runner.launch.Host;
+import loopmark.runner.launch.Jdk;
+import loopmark.runner.launch.Launch;
+import loopmark.runner.launch.Machine;
+import loopmark.runner.launch.Sample;
+import loopmark.runner.launch.Spawned;
+import loopmark.runner.remote.Message.Kind;
+
+/** A host whose work is done by an {@link Agent}. */
+final class AgentHost implements Host {
+    /** Whether the agent sees the runner's files, or needs copies. */
+    enum Disk {
+        SHARED,
+        SEPARATE
+    }
+
+    private static final int CHUNK = 256 * 1024;
+
+    private final String name;
+    private final Disk disk;
+    private final Connection agent;
+    private final Machine machine;
+    private final Map<Path, String> staged = new HashMap<>();
+
+    AgentHost(String name, Disk disk, Connection agent) {
+        this.name = name;
+        this.disk = disk;
+        this.agent = agent;
+        machine = agent.call(Kind.MACHINE).get(0, Machine.class);
+    }
+
+    HostFacts facts() {
+        return agent.call(Kind.FACTS).get(0, HostFacts.class);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Machine machine() {
+        return machine;
+    }
+
+    @Override
+    public synchronized String stage(Path local) {
+        Path source = local.toAbsolutePath().normalize();
+        return disk == Disk.SHARED ? source.toString() : staged.computeIfAbsent(source, this::copy);
+    }
+
+    private String copy(Path source) {
+        Path target = Path.of(newDirectory(), String.valueOf(source.getFileName()));
+        try (Stream<Path> tree = Files.walk(source, FileVisitOption.FOLLOW_LINKS)) {
+            for (Path file : tree.filter(Files::isRegularFile).toList()) {
+                copyFile(file, target.resolve(source.relativize(file)).toString());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot copy " + source + " to " + name, e);
+        }
+        return target.toString();
+    }
+
+    private void copyFile(Path file, String target) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] chunk;
+            do {
+                chunk = in.readNBytes(CHUNK);
+                agent.call(Kind.APPEND, target, chunk, Files.isExecutable(file));
+            } while (chunk.length == CHUNK);
+        }
+    }
+
+    @Override
+    public String newDirectory() {
+        return agent.call(Kind.NEW_DIRECTORY).text(0);
+    }
+
+    @Override
+    public void deleteDirectory(String path) {
+        tell(Kind.DELETE_DIRECTORY, path);
+    }
+
+    @Override
+    public void write(String path, String text) {
+        agent.call(Kind.WRITE, path, text);
+    }
+
+    @Override
+    public Optional<String> read(String path) {
+        return agent.call(Kind.READ, path).optional(String.class);
+    }
+
+    @Override
+    public int freePort() {
+        return agent.call(Kind.FREE_PORT).get(0, Integer.class);
+    }
+
+    @Override
+    public Optional<String> find(String program) {
+        return agent.call(Kind.FIND, program).optional(String.class);
+    }
+
+    @Override
+    public Optional<Jdk> jdk(int leastFeature) {
+        return agent.call(Kind.JDK, leastFeature).optional(Jdk.class);
+    }
+
+    @Override
+    public Spawned start(Launch launch, Spawned.Output output) {
+        Message started = agent.start(launch, output);
+        return new Spawned() {
+            @Override
+            public long pid() {
+                return started.get(0, Long.class);
+            }
+
+            @Override
+            public void send(String line) {
+                tell(Kind.SEND, started.id(), line);
+            }
+
+            @Override
+            public void signal(Signal signal) {
+                tell(Kind.SIGNAL, started.id(), signal);
+            }
+        };
+    }
+
+    /** A call that has nothing left to do on a lost host, whose agent ends its processes and removes its folders. */
+    private void tell(Kind kind, Object... arguments) {
+        try {
+            agent.call(kind, arguments);
+        } catch (UncheckedIOException e) {
+            if (!agent.isLost()) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public Sample sample(Collection<Long> pids) {
+        return agent.call(Kind.SAMPLE, pids).get(0, Sample.class);
+    }
+
+    @Override
+    public boolean accepts(String address, int port) {
+        return agent.call(Kind.ACCEPTS, address, port).get(0, Boolean.class);
+    }
+
+    @Override
+    public Optional<String> fetch(String method, String url, Duration timeout) {
+        return agent.call(Kind.FETCH, method, url, timeout.toMillis()).optional(String.class);
+    }
+
+    @Override
+    public void close() {
+        agent.close();
+    }
+}
