@@ -133,7 +133,8 @@ public final class LoadRun implements AutoCloseable {
             return "nothing listens on " + server + " (port unreachable); start server-udp, or check --host and --port";
         }
         return result.received() == 0
-                ? "no right reply from " + server + "; check that a server runs there, and that no firewall is between"
+                ? "no right reply from " + server
+                        + "; check that a server runs there, is not paused, and is not behind a firewall"
                 : server + " stopped answering, so the run was cut short; to wait longer than "
                         + Units.format(config.giveUp()) + ", raise --give-up";
     }
