@@ -44,6 +44,8 @@ public enum Transport {
     static {
         // Netty would pick log4j2, which is here for the request log and by default writes to standard output.
         InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
+        // Netty puts a MAC address into channel ids, and warns on a host that has none. Our ids never leave the JVM.
+        System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:01");
     }
 
     /** The transport that will really be used, or a {@link Failure} that says why there is none. */
