@@ -23,6 +23,10 @@ import reactor.core.publisher.Mono;
 
 /** Devices in the collection {@code devices}, one document each. */
 public final class MongoDevices implements DeviceStore {
+    // The call's own deadline must come first, or a timeout would be counted as a failure.
+    private static final Duration AFTER_THE_CALL = Duration.ofMillis(250);
+    private static final Duration GOODBYE = Duration.ofMillis(500);
+
     private final MongoClient client;
     private final MongoCollection<BsonDocument> devices;
     private final AcceptedKeys accepted = new AcceptedKeys();
@@ -56,7 +60,7 @@ public final class MongoDevices implements DeviceStore {
                 .applicationName("loopmark")
                 .applyConnectionString(config.uri())
                 // Ends the operations that nobody waits for any more; the driver's own queues have no bound.
-                .timeout(Math.max(1, link.timeout().toMillis()), MILLISECONDS)
+                .timeout(link.timeout().plus(AFTER_THE_CALL).toMillis(), MILLISECONDS)
                 .applyToClusterSettings(cluster -> cluster.addClusterListener(failWhenNoHostAnswers(unreachable)))
                 .transportSettings(TransportSettings.nettyBuilder()
                         .eventLoopGroup(link.loops().group())
@@ -104,8 +108,17 @@ public final class MongoDevices implements DeviceStore {
         return true;
     }
 
+    /** The driver tells the server that its sessions have ended, and would wait for a frozen one to answer. */
     @Override
     public void close() {
-        client.close();
+        Thread closing = new Thread(client::close, "mongo-close");
+        closing.start();
+        try {
+            closing.join(GOODBYE.toMillis());
+            closing.interrupt();
+            closing.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

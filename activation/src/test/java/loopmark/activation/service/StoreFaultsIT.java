@@ -47,6 +47,16 @@ class StoreFaultsIT {
     }
 
     @Test
+    void closingDoesNotWaitForFrozenStores() {
+        // The timeout is longer than this test may take.
+        try (Gateway gateway = Gateway.start(both() + " --store-timeout 1h")) {
+            token(gateway.activate("closing", "key"));
+            whileFrozen(mongo, () -> whileFrozen(redis, gateway.activation()::close));
+            assertThat(gateway.activate("closing", "key").status()).isEqualTo(503);
+        }
+    }
+
+    @Test
     void aDeadRedisIsRefusedWithoutWaitingAndFoundAgain() {
         try (Gateway gateway = Gateway.start(both())) {
             String lost = token(gateway.activate("restarted", "key"));

@@ -2,9 +2,12 @@ package loopmark.jmh.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import loopmark.testkit.Programs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -42,6 +45,16 @@ class BenchmarksTest {
                 .verbosity(VerboseMode.SILENT)
                 .build();
         assertThat(new Runner(once).run()).isNotEmpty();
+    }
+
+    @Test
+    void theMicroScenarioNamesOnlyBenchmarksThatExist() throws IOException {
+        String scenario = Files.readString(Programs.root().resolve("scenarios/micro.toml"));
+        Stream<String> named = Pattern.compile("jmh.benchmark = \"(.*)\"")
+                .matcher(scenario)
+                .results()
+                .map(line -> "." + line.group(1));
+        assertThat(named).isNotEmpty().allMatch(name -> benchmarks().anyMatch(known -> known.endsWith(name)));
     }
 
     @Test

@@ -1,11 +1,12 @@
 package loopmark.runner.measure;
 
 import java.util.List;
+import loopmark.runner.jmh.JmhKind;
 import loopmark.runner.scenario.Scenario;
 
 /** Every kind of scenario. */
 public final class Kinds {
-    private static final List<Kind> ALL = List.of(new RoundsKind(), new StepsKind(), new SearchKind());
+    private static final List<Kind> ALL = List.of(new RoundsKind(), new StepsKind(), new SearchKind(), new JmhKind());
 
     private Kinds() {}
 
