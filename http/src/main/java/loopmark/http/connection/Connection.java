@@ -11,6 +11,7 @@ import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.util.Objects;
 import javax.net.ssl.SSLException;
+import loopmark.core.transport.HalfClosure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,6 +98,9 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            HalfClosure.keepWritable(context.channel());
+        }
         if (event instanceof ChannelInputShutdownEvent || event instanceof SslCloseCompletionEvent) {
             inputEnded = true;
             if (closing) {

@@ -111,9 +111,13 @@ public abstract class ParsingConnection extends Connection {
         }
     }
 
+    /** Takes the protocol's other handlers out of the pipeline, before a hand-over. */
+    protected void removeHelpers() {}
+
     /** Gives the channel and its unread bytes to other handlers, for good. {@link #advance} must return at once. */
     protected final void handOver(List<? extends ChannelHandler> successors) {
         flush();
+        removeHelpers();
         ByteBuf rest = hasUnread() && unread != null ? unread.retain() : null;
         if (successors.get(successors.size() - 1) instanceof Connection successor && rest != null) {
             passClocksTo(successor);

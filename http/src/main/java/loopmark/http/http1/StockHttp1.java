@@ -100,7 +100,6 @@ final class StockHttp1 extends Http1Connection {
             stopRequestClock();
             write(withFields(
                     new DefaultFullHttpResponse(HTTP_1_1, takeover.head().status()), takeover.head()));
-            ctx.pipeline().remove(encoder);
             loop.bodies().refund(body.clear());
             handOver(takeover.handlers(loop));
         } else {
@@ -111,6 +110,11 @@ final class StockHttp1 extends Http1Connection {
     @Override
     protected boolean isMidRequest() {
         return midRequest;
+    }
+
+    @Override
+    protected void removeHelpers() {
+        ctx.pipeline().remove(encoder);
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.netty.handler.ssl.ApplicationProtocolNames;
 import io.netty.handler.ssl.ApplicationProtocolNegotiationHandler;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.EventExecutor;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -40,6 +41,7 @@ public final class HttpServer implements AutoCloseable {
 
     private final Map<EventExecutor, Http1> byLoop = new HashMap<>();
     private final List<TcpListener> listeners = new ArrayList<>();
+    private final List<SslContext> contexts = new ArrayList<>();
     private final TcpListener.Settings settings;
     private final Limits limits;
     private final Metrics metrics;
@@ -63,8 +65,9 @@ public final class HttpServer implements AutoCloseable {
         return listen(address, channel -> speak(channel, ApplicationProtocolNames.HTTP_1_1));
     }
 
-    /** Serves TLS, and returns the port. */
+    /** Serves TLS, and returns the port. The server releases {@code tls} when it closes. */
     public int listen(InetSocketAddress address, SslContext tls) {
+        contexts.add(tls);
         return listen(address, channel -> {
             SslHandler handshake = tls.newHandler(channel.alloc());
             handshake.setHandshakeTimeoutMillis(
@@ -81,6 +84,7 @@ public final class HttpServer implements AutoCloseable {
                         byLoop.values().stream().map(each -> each.loop().stop()).toArray(CompletableFuture<?>[]::new))
                 .completeOnTimeout(null, ServerRuntime.DRAIN.toMillis(), MILLISECONDS)
                 .join();
+        contexts.forEach(ReferenceCountUtil::release);
     }
 
     private int listen(InetSocketAddress address, Consumer<Channel> protocol) {

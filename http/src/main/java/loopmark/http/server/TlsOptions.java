@@ -63,7 +63,7 @@ public final class TlsOptions {
     public SslContext context() {
         try {
             return identity()
-                    .sslProvider(provider() == Provider.OPENSSL ? SslProvider.OPENSSL : SslProvider.JDK)
+                    .sslProvider(provider() == Provider.OPENSSL ? SslProvider.OPENSSL_REFCNT : SslProvider.JDK)
                     .ciphers(Http2SecurityUtil.CIPHERS, SupportedCipherSuiteFilter.INSTANCE)
                     .applicationProtocolConfig(new ApplicationProtocolConfig(
                             ApplicationProtocolConfig.Protocol.ALPN,
