@@ -63,10 +63,10 @@ public final class Figures {
         return scale(key, value).withUnit(value);
     }
 
-    /** The interval in the unit that {@link #value} gives the estimate, or nothing if there is none. */
+    /** The interval in the unit that {@link #value} gives the estimate, or nothing if it has no width. */
     static String range(String key, Estimate estimate) {
         Scale scale = scale(key, estimate.value());
-        return estimate.hasInterval()
+        return estimate.lowest() < estimate.highest()
                 ? scale.number(estimate.lowest()) + " to " + scale.number(estimate.highest())
                 : "";
     }

@@ -88,7 +88,7 @@ record Page(
                 answers.stream().filter(telling::contains).toList(),
                 answers.stream().filter(answer -> !telling.contains(answer)).toList(),
                 Caveats.of(scenario),
-                Tables.variants(scenario),
+                Tables.variants(scenario, Columns.MOST),
                 Tables.details(scenario),
                 scenario.variants().stream()
                         .map(Page::recipe)

@@ -96,7 +96,7 @@ final class Sentences {
 
     private String against(VariantResult variant, Comparison comparison) {
         String title = Figures.title(key);
-        String baseline = Objects.requireNonNullElse(variant.baseline(), "the baseline");
+        String baseline = "\"" + variant.baseline() + "\"";
         Estimate ratio = comparison.ratio();
         String times = ratio == null ? "" : Figures.ratio(ratio.value());
         String range = ratio == null ? "" : Figures.bracket(Figures.ratioRange(ratio));
@@ -118,6 +118,11 @@ final class Sentences {
             boolean capped = key.equals(Keys.RPS) && variant.limitedBy() == Limit.GENERATOR;
             return "reaches " + times + " the " + title + " of " + baseline + range
                     + (capped ? ", and there the load generator was the limit" : "");
+        }
+        Estimate difference = comparison.difference();
+        if (ratio != null && difference.lowest() <= 0 && difference.highest() >= 0) {
+            // Drift that scaled both sides blurs the amount, though the ratio is clear.
+            return "takes " + times + " the " + title + " of " + baseline + range;
         }
         return price(comparison)
                 + (ratio == null ? " against " + baseline : ", at " + times + " the cost of " + baseline);
@@ -153,7 +158,7 @@ final class Sentences {
     private String cold(VariantResult variant) {
         boolean cold = Stream.concat(Stream.of(variant), scenario.variant(variant.baseline()).stream())
                 .anyMatch(side -> side.problems().contains(Problems.NOT_WARM));
-        return cold ? " The warm-up had not finished, so this may be off." : "";
+        return cold ? " The warm-up had not finished, so this may mislead." : "";
     }
 
     private Sentence found(String series) {

@@ -19,21 +19,6 @@ import loopmark.runner.results.VariantResult;
 
 /** The reports' tables. */
 final class Tables {
-    private static final List<String> MAIN_METRICS =
-            List.of(Keys.RPS, Keys.CEILING, Keys.CPU, Keys.P50, Keys.P99, Keys.NANOS_PER_OP, Keys.BYTES_PER_OP);
-
-    private static final List<String> ROUTINE_METRICS = List.of(
-            Keys.TOTAL_CPU,
-            Keys.P90,
-            Keys.P999,
-            Keys.MAX,
-            Keys.MEAN,
-            Keys.ALLOCATED,
-            "gcMillis",
-            "residentBytes",
-            "percentOfCeiling");
-    private static final int MOST_COLUMNS = 7;
-
     private Tables() {}
 
     /** Every decision that was measured against a baseline. */
@@ -69,10 +54,11 @@ final class Tables {
     }
 
     /** A scenario's main figures, with the metric that answers its question first. */
-    static Table variants(ScenarioResult scenario) {
-        List<String> keys = columns(scenario);
+    static Table variants(ScenarioResult scenario, int mostMetrics) {
+        List<String> keys = Columns.of(scenario, mostMetrics);
         boolean compared = scenario.variants().stream().anyMatch(variant -> variant.baseline() != null);
-        boolean loaded = keys.contains(Keys.RPS);
+        boolean loaded = scenario.variants().stream()
+                .anyMatch(variant -> variant.metrics().containsKey(Keys.RPS));
         List<Cell> headings = new ArrayList<>(List.of(Cell.text("Variant")));
         keys.forEach(key -> headings.add(Cell.number(Figures.heading(key), "")));
         if (compared) {
@@ -95,26 +81,15 @@ final class Tables {
                         Cells.ratio(Cells.baselineFailed(scenario, variant) ? null : comparison));
             }
             if (loaded) {
-                cells.add(Cell.text(
-                        variant.rounds().isEmpty() ? "" : variant.limitedBy().toString()));
+                cells.add(Cell.badge(
+                        "quiet",
+                        variant.rounds().isEmpty() ? "" : variant.limitedBy().toString(),
+                        ""));
             }
             cells.add(Cells.standing(scenario, variant));
             rows.add(new Row(variant.failed(), cells));
         }
         return new Table("", headings, rows);
-    }
-
-    /** The usual metrics, and those that only this scenario measures: it does so because they are its point. */
-    private static List<String> columns(ScenarioResult scenario) {
-        Stream<String> particular = keys(scenario.variants().stream().map(VariantResult::metrics)).stream()
-                .filter(key -> !MAIN_METRICS.contains(key) && !ROUTINE_METRICS.contains(key));
-        return Stream.of(Stream.of(scenario.metric()), MAIN_METRICS.stream(), particular, Stream.of(Keys.ALLOCATED))
-                .flatMap(Function.identity())
-                .distinct()
-                .filter(key -> scenario.variants().stream()
-                        .anyMatch(variant -> metric(variant, key).isPresent()))
-                .limit(MOST_COLUMNS)
-                .toList();
     }
 
     /** Everything else that a scenario measured; a table with nothing to show is left out. */
@@ -129,10 +104,7 @@ final class Tables {
     }
 
     static Optional<Estimate> metric(VariantResult variant, String key) {
-        Double ceiling = variant.setup().ceilingRps();
-        return key.equals(Keys.CEILING) && ceiling != null
-                ? Optional.of(Estimate.withoutInterval(ceiling))
-                : Optional.ofNullable(variant.metrics().get(key));
+        return Optional.ofNullable(variant.metrics().get(key));
     }
 
     /** The keys of some maps, in the order in which they first appear. */

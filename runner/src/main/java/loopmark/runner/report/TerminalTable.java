@@ -12,6 +12,8 @@ import org.apache.commons.text.WordUtils;
 /** Results as plain text. */
 public final class TerminalTable {
     private static final int WRAP_AT = 116;
+    private static final int WIDEST_TABLE = 132;
+    private static final int FEWEST_METRICS = 3;
 
     /** The name, the scenario's own metric and its ratio keep their intervals; the reports have the others. */
     private static final int DETAILED_COLUMNS = 3;
@@ -24,7 +26,7 @@ public final class TerminalTable {
     public static String of(ScenarioResult scenario) {
         StringBuilder text = new StringBuilder(printable(scenario.name() + ": " + scenario.question()) + "\n\n");
         if (!scenario.variants().isEmpty()) {
-            text.append(of(brief(Tables.variants(scenario)))).append('\n');
+            text.append(fitted(scenario)).append('\n');
         }
         Sentences.answers(scenario).forEach(answer -> text.append(paragraph("", answer.text())));
         Caveats.of(scenario)
@@ -64,6 +66,16 @@ public final class TerminalTable {
 
     static String oneLine(String text) {
         return CONTROLS.matcher(text).replaceAll(" ");
+    }
+
+    /** Leaves out the least important columns until the table fits. */
+    private static String fitted(ScenarioResult scenario) {
+        for (int metrics = Columns.MOST; ; metrics--) {
+            String table = of(brief(Tables.variants(scenario, metrics)));
+            if (metrics == FEWEST_METRICS || table.lines().allMatch(line -> line.length() <= WIDEST_TABLE)) {
+                return table;
+            }
+        }
     }
 
     private static Table brief(Table table) {

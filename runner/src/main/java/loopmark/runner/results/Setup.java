@@ -17,11 +17,11 @@ public record Setup(
         List<String> commands,
         Map<String, Object> settings,
         List<String> notes,
-        @Nullable Double ceilingRps,
+        
         @Nullable Step step,
         @Nullable String flameGraph) {
 
-    static final Setup UNKNOWN = new Setup(null, null, List.of(), Map.of(), List.of(), null, null, null);
+    static final Setup UNKNOWN = new Setup(null, null, List.of(), Map.of(), List.of(), null, null);
 
     public Setup {
         commands = Copies.of(commands);

@@ -21,7 +21,7 @@ public final class VariantData {
     private @Nullable String driver;
     private @Nullable String skipped;
     private @Nullable String flameGraph;
-    private @Nullable Double ceilingRps;
+    
     private @Nullable Boolean passed;
     private @Nullable String series;
     private double stepAt;
@@ -84,10 +84,7 @@ public final class VariantData {
         return this;
     }
 
-    public synchronized VariantData ceilingRps(double ceiling) {
-        ceilingRps = Double.isFinite(ceiling) && ceiling > 0 ? ceiling : null;
-        return this;
-    }
+    
 
     public synchronized VariantData flameGraph(String relativePath) {
         flameGraph = relativePath;
@@ -130,7 +127,7 @@ public final class VariantData {
 
     public synchronized Snapshot snapshot() {
         Setup.Step step = series == null ? null : new Setup.Step(series, stepAt, passed);
-        Setup setup = new Setup(label, driver, commands, settings, notes, ceilingRps, step, flameGraph);
+        Setup setup = new Setup(label, driver, commands, settings, notes, step, flameGraph);
         Map<String, List<Point>> curves = new LinkedHashMap<>();
         samples.forEach((key, points) -> curves.put(key, List.copyOf(points)));
         return new Snapshot(

@@ -113,9 +113,9 @@
   function timeline(chart) {
     const option = lines(chart, valueAxis({splitLine: {show: false}}), valueAxis());
     if (coordinates(chart, 0).some(second => second < 0)) {
-      const label = {position: 'insideBottom', color: colour('muted')};
+      const label = {position: 'insideTopLeft', color: colour('muted')};
       const area = [{name: 'warm-up', xAxis: -Infinity}, {xAxis: 0}];
-      option.series.push({type: 'line', data: [], markArea: {silent: true, label, itemStyle: {color: '#8884'}, data: [area]}});
+      option.series.push({type: 'line', data: [], markArea: {silent: true, label, itemStyle: {color: '#8883'}, data: [area]}});
     }
     return option;
   }

@@ -44,12 +44,12 @@ class ReportsTest {
         assertThat(Sentences.answers(result))
                 .extracting(Sentence::text)
                 .containsExactly(
-                        "Synchronous logging costs 12 µs per request (11 to 13), at 3.00× the cost of off.",
-                        "tuned saves 3 µs per request (2.91 to 3.09), at 0.50× the cost of off.",
-                        "twin has the same CPU per request as off, within 5% (0.99 to 1.01).",
-                        "noisy cannot be told from off in CPU per request (0.82 to 1.31); these rounds could have shown"
+                        "Synchronous logging costs 12 µs per request (11 to 13), at 3.00× the cost of \"off\".",
+                        "tuned saves 3 µs per request (2.91 to 3.09), at 0.50× the cost of \"off\".",
+                        "twin has the same CPU per request as \"off\", within 5% (0.99 to 1.01).",
+                        "noisy cannot be told from \"off\" in CPU per request (0.82 to 1.31); these rounds could have shown"
                                 + " a difference of 37% or more.",
-                        "once measured 1.50× the CPU per request of off, in too few rounds to tell that from noise.",
+                        "once measured 1.50× the CPU per request of \"off\", in too few rounds to tell that from noise.",
                         "nginx was skipped: nginx is not installed");
     }
 
@@ -67,6 +67,26 @@ class ReportsTest {
                 .containsExactly(
                         "soak lost 25,000 requests (20%), most of them to serverReceiveBuffer.",
                         "soak, from the first quarter of 420 s to the last: open files 105 to 165.");
+    }
+
+    @Test
+    void aClearRatioIsNotToldAsAnAmountThatMayBeZero() {
+        ScenarioResult drifting = scenario(variant("off", 5, 10, 40), variant("sync", 10, 21, 80));
+
+        assertThat(Sentences.answers(drifting).get(0).text()).startsWith("sync takes 2.00× the CPU per request of");
+    }
+
+    @Test
+    void cautionsThatDifferOnlyInTheirFiguresShareALine() {
+        ScenarioResult result = scenario(
+                new VariantData("a").add(round(5).host(2, 0, 0.5, 0).build(1)),
+                new VariantData("b").add(round(5).host(2, 0, 0.6, 0).build(1)));
+
+        assertThat(Caveats.of(result))
+                .singleElement()
+                .extracting(Sentence::text)
+                .asString()
+                .startsWith("All variants (figures of a): Other programs used 25%");
     }
 
     @Test
