@@ -16,7 +16,7 @@ public final class Keys {
     public static final String ALLOCATED = "allocatedBytesPerRequest";
     public static final String NANOS_PER_OP = "nanosPerOp";
     public static final String BYTES_PER_OP = "bytesPerOp";
-    
+
     public static final String CEILING = "ceilingRps";
     public static final String BUSY = "busyPercent";
 
@@ -26,7 +26,7 @@ public final class Keys {
     private Keys() {}
 
     public static boolean higherIsBetter(String key) {
-        return key.equals(RPS)  || key.endsWith("PerSecond");
+        return key.equals(RPS) || key.endsWith("PerSecond");
     }
 
     /** Whether more or less of this metric is better, so that a difference can have a verdict. */

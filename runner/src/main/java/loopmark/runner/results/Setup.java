@@ -17,7 +17,7 @@ public record Setup(
         List<String> commands,
         Map<String, Object> settings,
         List<String> notes,
-        
+
         @Nullable Step step,
         @Nullable String flameGraph) {
 

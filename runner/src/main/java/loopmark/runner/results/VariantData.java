@@ -21,7 +21,7 @@ public final class VariantData {
     private @Nullable String driver;
     private @Nullable String skipped;
     private @Nullable String flameGraph;
-    
+
     private @Nullable Boolean passed;
     private @Nullable String series;
     private double stepAt;
@@ -83,8 +83,6 @@ public final class VariantData {
         skipped = reason;
         return this;
     }
-
-    
 
     public synchronized VariantData flameGraph(String relativePath) {
         flameGraph = relativePath;

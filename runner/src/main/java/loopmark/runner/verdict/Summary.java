@@ -61,7 +61,7 @@ public final class Summary {
                 && measured.stream().anyMatch(variant -> variant.metrics().containsKey(asked))) {
             return asked;
         }
-        return Stream.of( Keys.CPU, Keys.NANOS_PER_OP)
+        return Stream.of(Keys.CPU, Keys.NANOS_PER_OP)
                 .filter(key ->
                         measured.stream().allMatch(variant -> variant.metrics().containsKey(key)))
                 .findFirst()
