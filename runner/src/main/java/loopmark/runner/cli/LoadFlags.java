@@ -22,6 +22,9 @@ final class LoadFlags {
     @Option(names = "--rate", paramLabel = "N", description = "Requests per second, in an open loop.")
     private @Nullable String rate;
 
+    @Option(names = "--requests", paramLabel = "N", description = "A round is this many requests, not a duration.")
+    private @Nullable String requests;
+
     @Option(names = "--method", paramLabel = "NAME", description = "The request's method.")
     private @Nullable String method;
 
@@ -48,6 +51,7 @@ final class LoadFlags {
         table = with(table, "driver", driver);
         table = with(table, "connections", connections);
         table = with(table, "rate", rate);
+        table = with(table, "requests", requests);
         table = with(table, "method", method);
         table = with(table, "body", body != null && body.startsWith("@") ? read(body.substring(1)) : body);
         table = with(table, "protocol", protocol);

@@ -65,6 +65,9 @@ final class Selection {
     List<Item> items(Path root) {
         Timing timing = timing();
         Table overrides = load.toTable();
+        if (duration != null && overrides.has("requests")) {
+            throw new UsageError("give either --duration or --requests");
+        }
         Catalog catalog = new Catalog(new ScenarioReader(root, Kinds.names(), set, overrides));
         Optional<Scenario> running = urls.scenario(overrides);
         List<Item> items = new ArrayList<>();

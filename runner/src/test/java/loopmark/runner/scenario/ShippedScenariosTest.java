@@ -1,0 +1,36 @@
+package loopmark.runner.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import loopmark.runner.measure.Kinds;
+import loopmark.testkit.Programs;
+import org.junit.jupiter.api.Test;
+
+class ShippedScenariosTest {
+    private final Catalog catalog =
+            new Catalog(new ScenarioReader(Programs.root(), Kinds.names(), Map.of(), Table.empty("flags")));
+
+    @Test
+    void everyScenarioLoadsAndPassesTheChecksOfItsKind() {
+        assertThat(catalog.scenarios()).isNotEmpty().allSatisfy(scenario -> {
+            Kinds.of(scenario).check(scenario);
+            assertThat(Kinds.of(scenario).estimate(scenario, false)).isPositive();
+        });
+    }
+
+    @Test
+    void everySuiteLoads() {
+        assertThat(catalog.suiteNames())
+                .contains("quick", "all")
+                .allSatisfy(
+                        name -> assertThat(catalog.resolve(name).scenarios()).isNotEmpty());
+    }
+
+    @Test
+    void quickHasAtMostTenVariants() {
+        assertThat(catalog.resolve("quick").scenarios())
+                .flatMap(Scenario::variants)
+                .hasSizeLessThanOrEqualTo(10);
+    }
+}
