@@ -40,7 +40,7 @@ final class Selection {
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A variable of the scenario; repeatable.")
     private Map<String, String> set = new LinkedHashMap<>();
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Rounds per variant. An interval needs 6.")
+    @Option(names = "--rounds", paramLabel = "N", description = "Rounds per variant; an interval needs 3.")
     private @Nullable Integer rounds;
 
     @Option(

@@ -34,9 +34,8 @@ final class Builtin implements Driver {
         String program = program(shot.load());
         List<String> java = shot.plan().javaCommand(shot.host(), program, List.of());
         Redactor redactor = shot.raw().redactor();
-        try (Scratch scratch = new Scratch(shot.host());
-                RawFolder.Log log = shot.raw().log(shot.label())) {
-            List<String> arguments = arguments(shot, scratch);
+        try (RawFolder.Log log = shot.raw().log(shot.label())) {
+            List<String> arguments = arguments(shot);
             List<String> byHand = new ArrayList<>(java);
             byHand.addAll(arguments);
             String command = redactor.command(shot.launch(byHand, Map.of()));
@@ -60,9 +59,9 @@ final class Builtin implements Driver {
         }
     }
 
-    private static List<String> arguments(Shot shot, Scratch scratch) {
+    private static List<String> arguments(Shot shot) {
         Shot.Share share = shot.share();
-        List<String> arguments = shot.load().driver() == Load.Tool.UDP ? udp(shot) : http(shot, scratch);
+        List<String> arguments = shot.load().driver() == Load.Tool.UDP ? udp(shot) : http(shot);
         arguments.addAll(List.of("--json", "--quiet"));
         add(arguments, "threads", shot.threads());
         add(arguments, "timeout", Units.format(shot.load().timeout()));
@@ -85,7 +84,7 @@ final class Builtin implements Driver {
         return arguments;
     }
 
-    private static List<String> http(Shot shot, Scratch scratch) {
+    private static List<String> http(Shot shot) {
         Load load = shot.load();
         List<String> arguments = new ArrayList<>(List.of(shot.target().url().toString()));
         add(arguments, "connections", shot.share().connections());
@@ -95,11 +94,9 @@ final class Builtin implements Driver {
             add(arguments, "method", load.request().method());
         }
         load.request().headers().forEach(header -> add(arguments, "header", header));
-        String body = load.request().body();
-        // The client takes a leading @ to name a file.
-        add(arguments, "body", body != null && body.startsWith("@") ? "@" + scratch.write("body", body) : body);
+        add(arguments, "body", text(load.request().body()));
         add(arguments, "expect-status", load.expect().status());
-        add(arguments, "expect-body", load.expect().body());
+        add(arguments, "expect-body", text(load.expect().body()));
         if (!load.keepAlive()) {
             arguments.add("--no-keep-alive");
         }
@@ -107,6 +104,11 @@ final class Builtin implements Driver {
             arguments.add("--insecure");
         }
         return arguments;
+    }
+
+    /** To the client a leading @ names a file, unless it is doubled. */
+    private static @Nullable String text(@Nullable String body) {
+        return body != null && body.startsWith("@") ? "@" + body : body;
     }
 
     private static void add(List<String> arguments, String flag, @Nullable Object value) {

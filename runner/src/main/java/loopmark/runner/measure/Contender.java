@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One variant through all of its rounds. Whatever goes wrong becomes a problem of that variant, and ends only it. */
 final class Contender {
-    private static final String START_FAILED = "start-failed";
-
     private final Bench bench;
     private final Stages stages;
     private final Plan plan;
@@ -137,7 +135,7 @@ final class Contender {
             if (last == null && skipIf != null && why.contains(skipIf)) {
                 data.skip(why);
             } else {
-                data.problem(START_FAILED, Turn.sentence(why));
+                data.problem(Problems.START_FAILED, Turn.sentence(why));
             }
         } catch (UncheckedIOException e) {
             retired = true;

@@ -23,6 +23,7 @@ import loopmark.runner.driver.Tally;
 import loopmark.runner.driver.Target;
 import loopmark.runner.launch.Deployment;
 import loopmark.runner.launch.Instance;
+import loopmark.runner.launch.Job;
 import loopmark.runner.launch.Plan;
 import loopmark.runner.launch.RawFolder;
 import loopmark.runner.results.Problems;
@@ -37,6 +38,7 @@ final class Turn {
     private static final int CHECK_TRIES = 3;
     private static final Duration CHECK_AT_LEAST = Duration.ofSeconds(2);
     private static final Duration CHECK_PAUSE = Duration.ofMillis(100);
+    private static final Duration EXIT_LIMIT = Duration.ofSeconds(15);
 
     private final Plan plan;
     private final Deployment deployment;
@@ -146,19 +148,32 @@ final class Turn {
 
     /** wrk counts a request that is never answered nowhere, so a server that hung part-way shows only afterwards. */
     private void inspect(Round.Builder round, Window window) {
-        for (Watched process : window.watched()) {
-            Optional<Instance> instance = deployment.instance(process.name());
-            if (window.isGone(process)
-                    || instance.filter(own -> !own.job().isAlive()).isPresent()) {
-                instance.ifPresent(own -> own.job().awaitExit(CHECK_AT_LEAST));
-                String fate = instance.map(own -> own.job().fate()).orElse("ended");
-                fail(round, Problems.PROCESS_DIED, "During the round, " + process.name() + " " + sentence(fate));
-            }
+        Optional<Fault> fault = sound && dead(window).isEmpty() ? check() : Optional.empty();
+        // Asked again, because a process closes its sockets before it is seen to have ended.
+        List<Watched> dead = dead(window);
+        for (Watched process : dead) {
+            Optional<Job> job = deployment.instance(process.name()).map(Instance::job);
+            job.ifPresent(own -> own.awaitExit(EXIT_LIMIT));
+            String fate = job.map(Job::fate).orElse("ended");
+            fail(round, Problems.PROCESS_DIED, "During the round, " + process.name() + " " + sentence(fate));
         }
-        if (sound) {
-            check().ifPresent(fault -> fail(
-                    round, fault.code(), "The check of a reply after the round failed: " + sentence(fault.detail())));
+        if (dead.isEmpty() && fault.isPresent()) {
+            fail(
+                    round,
+                    fault.get().code(),
+                    "The check of a reply after the round failed: "
+                            + sentence(fault.get().detail()));
         }
+    }
+
+    private List<Watched> dead(Window window) {
+        return window.watched().stream()
+                .filter(process -> window.isGone(process)
+                        || deployment
+                                .instance(process.name())
+                                .filter(own -> !own.job().isAlive())
+                                .isPresent())
+                .toList();
     }
 
     private void fail(Round.Builder round, String code, String sentence) {

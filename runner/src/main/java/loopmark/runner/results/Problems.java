@@ -9,6 +9,7 @@ public final class Problems {
     public static final String NO_REPLIES = "no-replies";
     public static final String NO_ROUNDS = "no-rounds";
     public static final String LOST = "lost";
+    public static final String START_FAILED = "start-failed";
     public static final String PROCESS_DIED = "process-died";
     public static final String DRIVER_FAILED = "driver-failed";
     public static final String HOST_LOST = "host-lost";

@@ -10,7 +10,6 @@ public record Timing(
         @Nullable Duration warmup) {
     public static final Timing UNSAID = new Timing(null, null, null);
 
-    /** Six is the fewest rounds whose median has a 95% interval. */
     private static final int DEFAULT_ROUNDS = 6;
 
     private static final Duration DEFAULT_DURATION = Duration.ofSeconds(2);

@@ -78,11 +78,7 @@ final class VariantReader {
                 baseline.equals(name) ? null : baseline,
                 own.string("decision").orElse(null),
                 processes(layers, merged, source),
-                new Variant.Settings(
-                        overlay("load", layers).overlaidWith(reader.load()),
-                        options(layers),
-                        metrics(layers, merged),
-                        variables),
+                new Variant.Settings(load(layers), options(layers), metrics(layers, merged), variables),
                 merged.integer("jdk").orElse(Scenario.OLDEST_JDK),
                 merged.choice("link", Link.class).orElse(Link.ANY),
                 null);
@@ -128,6 +124,13 @@ final class VariantReader {
             variables.put(stepped, Variables.literal(first));
         });
         return variables;
+    }
+
+    /** {@code --driver} chooses among the HTTP drivers, so that it can be given for a suite that has UDP in it. */
+    private Table load(List<Table> layers) {
+        Table load = overlay("load", layers);
+        boolean udp = load.string("driver").orElse("").equals("udp");
+        return load.overlaidWith(udp ? reader.load().without("driver") : reader.load());
     }
 
     /** The kind's table. Setting the variable that it steps through replaces the steps. */

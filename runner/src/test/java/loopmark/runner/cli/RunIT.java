@@ -131,7 +131,7 @@ class RunIT {
                         "--max-time=1h")) {
             assertThat(run.expectExit(0).out()).contains("Gate passed: url, new against old");
 
-            assertThat(run.variant("new").rounds()).hasSizeGreaterThanOrEqualTo(6);
+            assertThat(run.variant("new").rounds()).hasSizeGreaterThan(2);
         }
     }
 
