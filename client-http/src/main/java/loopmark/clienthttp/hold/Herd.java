@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Herd {
     // Multiples of it spread evenly between 0 and 1, however many there are.
     private static final double GOLDEN_RATIO = 0.6180339887498949;
+    private static final Duration LAST_LOOK = Duration.ofMillis(10);
 
     /**
      * What became of held connections.
@@ -140,8 +141,13 @@ final class Herd {
     }
 
     private void open(Held connection) {
-        connection.timer(loop.schedule(() -> giveUp(connection), timeout.toNanos(), NANOSECONDS));
+        connection.timer(loop.schedule(() -> giveUpSoon(connection), timeout.toNanos(), NANOSECONDS));
         connector.connect(loop, connection.number, connection::install, connection::connectFailed);
+    }
+
+    /** After one more look at the sockets: if this process itself was held up, the answer may be lying there. */
+    private void giveUpSoon(Held connection) {
+        connection.timer(loop.schedule(() -> giveUp(connection), LAST_LOOK.toNanos(), NANOSECONDS));
     }
 
     private void giveUp(Held connection) {

@@ -148,6 +148,9 @@ public final class Lane {
             abort(patience.notConnected());
         } else if (state == State.RETIRED && inFlight.isEmpty()) {
             close();
+        } else if (state == State.OPEN && inFlight.isEmpty() && !canWrite()) {
+            // The server allows no stream. The next request then waits for a new connection, and can time out.
+            retire();
         }
     }
 

@@ -63,7 +63,7 @@ class HoldTest {
 
     @Test
     void namesAServerThatLeavesConnectionsUnanswered() throws IOException {
-        hold(ScriptedServer.Peer::ignoreTheRest, "long-poll -c 1 --timeout 2s")
+        hold(ScriptedServer.Peer::ignoreTheRest, "long-poll -c 1 --timeout 500ms")
                 .assertFails(1, "cannot hold a connection", "never answers", "ulimit -n");
     }
 
@@ -86,17 +86,20 @@ class HoldTest {
     }
 
     @Test
-    void aStreamThatNeverGetsTheMessageIsATimeout() throws IOException {
+    void aRefusedPublishFailsTheProofWhateverElseTheStreamsCarry() throws IOException {
         Run run = hold(
                 peer -> {
                     boolean post = peer.in().readLine().startsWith("POST");
                     peer.awaitRequest();
-                    peer.write(post ? OK : "HTTP/1.1 200 OK\r\n\r\ndata: somebody else's message\n\n");
+                    peer.write(
+                            post
+                                    ? "HTTP/1.1 503 Busy\r\n\r\n"
+                                    : "HTTP/1.1 200 OK\r\n\r\ndata: somebody else's message\n\n");
                     peer.ignoreTheRest();
                 },
-                "event-stream -c 2 --timeout 5s");
+                "event-stream -c 2");
 
-        run.assertErrors("timeout", 2);
+        run.assertErrors("status", 2).assertFails(1, "publishing failed");
     }
 
     private static Run hold(ScriptedServer.Script script, String words) throws IOException {

@@ -2,7 +2,7 @@ package loopmark.runner.driver;
 
 /** A driver gave no result. The message says what it did instead. */
 public final class DriverFailure extends RuntimeException {
-    DriverFailure(String message) {
+    public DriverFailure(String message) {
         super(message);
     }
 }

@@ -2,7 +2,7 @@ package loopmark.runner.launch;
 
 /** A process did not become ready. The message names it and quotes its last words. */
 public final class StartFailure extends RuntimeException {
-    StartFailure(String message) {
+    public StartFailure(String message) {
         super(message);
     }
 }

@@ -1,0 +1,79 @@
+package loopmark.runner.endurance;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import loopmark.core.cli.Units;
+import loopmark.core.load.LoadResult;
+import loopmark.runner.driver.DriverFailure;
+import loopmark.runner.launch.Host;
+import loopmark.runner.launch.Job;
+import loopmark.runner.launch.Launch;
+import loopmark.runner.launch.Plan;
+import loopmark.runner.launch.RawFolder;
+
+/** A client-http that runs on demand. An order does not wait for its result, so that several clients work at once. */
+final class Client implements AutoCloseable {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    // A small young generation keeps the client's own pauses short, and many clients within one host's memory.
+    private static final List<String> JVM_FLAGS = List.of("-XX:+UseSerialGC", "-Xms32m", "-Xmn16m");
+
+    private final String name;
+    private final RawFolder raw;
+    private final Job job;
+
+    /** Starts the {@code index}th client; they take the load hosts in turn. */
+    Client(Plan plan, RawFolder raw, int index, String name) {
+        this.name = name;
+        this.raw = raw;
+        List<Host> hosts = plan.placement().load();
+        Host host = hosts.get(index % hosts.size());
+        List<String> command = plan.javaCommand(host, "client-http", JVM_FLAGS);
+        command.add("--on-demand");
+        List<Integer> cpus =
+                host.equals(plan.placement().server()) ? plan.cores(host).driver() : List.of();
+        job = new Job(host, new Launch(command, Map.of(), cpus), raw, name);
+    }
+
+    /** Returns the command line that would make the same run by hand. */
+    String order(List<String> arguments) {
+        job.send(JSON.valueToTree(arguments).toString());
+        return raw.redactor().text(job.commandLine().replace("--on-demand", String.join(" ", arguments)));
+    }
+
+    /** The result of the oldest order; throws {@link DriverFailure} if there is none. */
+    LoadResult result(Duration patience) {
+        try {
+            JsonNode answer;
+            do {
+                answer = JSON.readTree(nextObject(patience));
+            } while (answer.has("event"));
+            if (answer.has("error")) {
+                throw new DriverFailure(
+                        name + ": " + raw.redactor().text(answer.get("error").asText()));
+            }
+            return JSON.treeToValue(answer, LoadResult.class);
+        } catch (JsonProcessingException e) {
+            throw new DriverFailure("the result of " + name + " cannot be read: " + e.getOriginalMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        job.close();
+    }
+
+    private String nextObject(Duration patience) {
+        for (Optional<String> line = job.nextLine(patience); line.isPresent(); line = job.nextLine(patience)) {
+            if (line.get().startsWith("{")) {
+                return line.get();
+            }
+        }
+        throw new DriverFailure(
+                name + " " + (job.isAlive() ? "gave no result within " + Units.format(patience) : job.fate()));
+    }
+}
