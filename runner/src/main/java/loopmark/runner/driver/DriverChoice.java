@@ -66,7 +66,7 @@ public record DriverChoice(Tool tool, @Nullable String note) {
         return when(load.rate() != null, "hold a rate")
                 .or(() -> when(load.protocol() == Load.Protocol.WEBSOCKET, "speak WebSocket"))
                 .or(() -> when(load.http2() && tool != Tool.H2LOAD, "speak HTTP/2"))
-                .or(() -> when(status != null && status >= 300, "expect status " + status))
+                .or(() -> when(status != null && status >= (tool == Tool.AB ? 300 : 400), "expect status " + status))
                 .or(() -> when("HEAD".equals(load.request().method()), "read replies to HEAD"))
                 .or(() -> when(load.script() != null && tool != Tool.WRK, "run a script"))
                 .or(() -> when(load.script() == null && load.args() != null, "take the builtin driver's args"))
