@@ -32,6 +32,7 @@
     <!-- Measuring and packaging -->
     <module>bench-jmh</module>
     <module>runner</module>
+    <module>dist</module>
   </modules>
 
   <properties>

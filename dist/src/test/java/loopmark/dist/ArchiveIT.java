@@ -1,0 +1,94 @@
+package loopmark.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import loopmark.testkit.Child;
+import loopmark.testkit.Programs;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The archive, unpacked in a path with spaces and started through a symlink by an ordinary user. */
+class ArchiveIT {
+    private static final String NAME = "loopmark-" + System.getProperty("loopmark.version");
+    private static final String NOBODY = "65534";
+
+    private static Path home;
+    private static Path work;
+    private static Path link;
+
+    @BeforeAll
+    static void unpack(@TempDir Path folder) throws IOException {
+        Path programs = Files.createDirectory(folder.resolve("my programs"));
+        work = Files.createDirectory(folder.resolve("my work"));
+        for (Path open : List.of(folder, programs)) {
+            Files.setPosixFilePermissions(open, PosixFilePermissions.fromString("rwxr-xr-x"));
+        }
+        Files.setPosixFilePermissions(work, PosixFilePermissions.fromString("rwxrwxrwx"));
+        Path archive = Programs.root().resolve("dist/target/" + NAME + ".tar");
+        Child.Result tar = Child.run("tar", "-xf", archive.toString(), "-C", programs.toString());
+        assertThat(tar.exit()).as(tar.err()).isZero();
+        home = programs.resolve(NAME);
+        link = Files.createSymbolicLink(folder.resolve("loopmark"), folder.relativize(home.resolve("bin/loopmark")));
+    }
+
+    @Test
+    void runsTheMainJob() throws IOException {
+        Programs.require("wrk");
+
+        run("run hello --variant tuned --rounds 1 --duration 1s --warmup 1ms");
+
+        try (Stream<Path> runs = Files.list(work.resolve("results"))) {
+            Path results = runs.filter(Files::isDirectory).findFirst().orElseThrow();
+            JsonNode variant = new ObjectMapper()
+                    .readTree(results.resolve("results.json").toFile())
+                    .at("/scenarios/0/variants/0");
+            assertThat(variant.at("/rounds/0/requests").asLong()).isPositive();
+            assertThat(variant.at("/setup/commands").toString())
+                    .contains("my programs/" + NAME + "/lib/server-http.jar", "scripts/wrk/report.lua");
+            assertThat(results.resolve("report.html")).isNotEmptyFile();
+        }
+    }
+
+    @Test
+    void hasEveryScenarioWithTheFilesThatItNames() throws IOException {
+        Child.Result list = run("list");
+
+        assertThat(list.exit()).as(list.err()).isZero();
+        try (Stream<Path> scenarios = Files.list(Programs.root().resolve("scenarios"))) {
+            assertThat(list.out())
+                    .contains(scenarios
+                            .map(file -> file.getFileName().toString())
+                            .filter(name -> name.endsWith(".toml"))
+                            .map(name -> name.replace(".toml", ""))
+                            .toList());
+        }
+    }
+
+    private static Child.Result run(String arguments) {
+        List<String> command = new ArrayList<>();
+        if (System.getProperty("user.name").equals("root")) {
+            command.addAll(
+                    List.of(Programs.require("setpriv"), "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"));
+        }
+        command.add(link.toString());
+        command.addAll(List.of(arguments.split(" ")));
+        ProcessBuilder builder = new ProcessBuilder(command).directory(work.toFile());
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        try (Child launcher = Child.start(builder)) {
+            Child.Result result = launcher.awaitExit(Duration.ofMinutes(3));
+            System.out.print(result.out() + result.err());
+            return result;
+        }
+    }
+}
