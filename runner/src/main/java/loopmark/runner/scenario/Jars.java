@@ -1,5 +1,6 @@
 package loopmark.runner.scenario;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +27,7 @@ public final class Jars {
 
     public static Path of(Path root, String program) {
         String module = Objects.requireNonNull(MODULES.get(program), program);
-        return root.resolve(module + "/target/" + program + ".jar");
+        Path packaged = root.resolve("lib/" + program + ".jar");
+        return Files.exists(packaged) ? packaged : root.resolve(module + "/target/" + program + ".jar");
     }
 }
