@@ -1,6 +1,7 @@
 package loopmark.http;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -8,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import loopmark.core.log.LogConfig;
 import loopmark.core.log.LogMode;
@@ -32,15 +34,26 @@ public final class Wire implements AutoCloseable {
             RequestLog.open(new LogConfig(LogMode.OFF, Path.of("unused"), 1 << 20, 1), METRICS);
 
     private final EmbeddedChannel channel = new EmbeddedChannel();
-    private final BodyBudget bodies = new BodyBudget(LIMITS);
+    private final BodyBudget bodies;
     private final LongAdder handOvers = new LongAdder();
     private final long faultsBefore = METRICS.errors("internal").sum();
 
     public Wire(Codec codec, Route route) {
-        var shared = new ServerLoop.Shared(new Dispatcher(route, METRICS, NO_LOG), codec, Flush.BATCH, LIMITS, bodies);
+        this(codec, LIMITS, route);
+    }
+
+    public Wire(Codec codec, Limits limits, Route route) {
+        channel.freezeTime();
+        bodies = new BodyBudget(limits);
+        var shared = new ServerLoop.Shared(new Dispatcher(route, METRICS, NO_LOG), codec, Flush.BATCH, limits, bodies);
         new Http1(new ServerLoop(channel.eventLoop(), shared), handOvers)
                 .handlers()
                 .forEach(channel.pipeline()::addLast);
+    }
+
+    public Wire allocateFrom(ByteBufAllocator allocator) {
+        channel.config().setAllocator(allocator);
+        return this;
     }
 
     public Wire send(String text) {
@@ -69,6 +82,13 @@ public final class Wire implements AutoCloseable {
     /** What was received, without the Date lines. */
     public String text() {
         return new String(received(), StandardCharsets.ISO_8859_1).replaceAll("date: [^\r]* GMT\r\n", "");
+    }
+
+    /** Runs each of the loop's timers once. They never run otherwise. */
+    public Wire tick() {
+        channel.advanceTimeBy(1, TimeUnit.SECONDS);
+        channel.runPendingTasks();
+        return this;
     }
 
     public boolean isOpen() {

@@ -17,11 +17,13 @@ public final class BodyBudget {
 
     /** Grows one body's charge from {@code charged} to {@code total} bytes, or says why not. */
     public @Nullable Refusal charge(int charged, long total) {
-        if (total > limits.body()) {
-            return Refusal.BODY_TOO_LARGE;
-        }
-        if (used.addAndGet(total - charged) > limits.allBodies()) {
-            used.addAndGet(charged - total);
+        return total > limits.body() ? Refusal.BODY_TOO_LARGE : reserve(total - charged);
+    }
+
+    /** Charges {@code bytes} that the limit on one body does not apply to, or says why not. */
+    public @Nullable Refusal reserve(long bytes) {
+        if (used.addAndGet(bytes) > limits.allBodies()) {
+            used.addAndGet(-bytes);
             return Refusal.TOO_MANY_BODIES;
         }
         return null;

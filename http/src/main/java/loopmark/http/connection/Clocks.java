@@ -24,6 +24,17 @@ final class Clocks {
         if (owner == null) {
             return false;
         }
+        try {
+            return check(owner, now, limits);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // The connections behind this one in the sweep must keep their timeouts.
+            owner.loop.staging().discard();
+            owner.exceptionCaught(owner.ctx, e);
+            return false;
+        }
+    }
+
+    private boolean check(Connection owner, long now, Limits limits) {
         if (write.isRunning()) {
             noteProgress(owner);
         }

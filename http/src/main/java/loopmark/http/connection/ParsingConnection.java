@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * protocol cannot take more, and flushes once per read.
  */
 public abstract class ParsingConnection extends Connection {
+    private static final int SMALL_BUFFER = 64 * 1024;
+
     private @Nullable ByteBuf unread;
     private boolean unflushed;
 
@@ -148,6 +150,9 @@ public abstract class ParsingConnection extends Connection {
         if (unread != null && (isClosing() || !unread.isReadable())) {
             unread.release();
             unread = null;
+        } else if (unread != null && unread.capacity() > Math.max(SMALL_BUFFER, 4L * unread.readableBytes())) {
+            // It grew for a body that has been served, and that the budget no longer counts.
+            ownLeftover();
         }
         if (!isClosing()) {
             adjustReading();

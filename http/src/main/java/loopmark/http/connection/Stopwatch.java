@@ -27,7 +27,11 @@ public final class Stopwatch {
         return running;
     }
 
+    public long elapsedNanos(long nowNanos) {
+        return nowNanos - since;
+    }
+
     public boolean exceeds(Duration limit, long nowNanos) {
-        return running && nowNanos - since >= limit.toNanos();
+        return running && elapsedNanos(nowNanos) >= limit.toNanos();
     }
 }

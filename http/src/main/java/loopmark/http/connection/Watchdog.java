@@ -8,16 +8,17 @@ import java.util.List;
 
 /**
  * One timer for all the timeouts of a loop. It visits only connections that have a clock running, so a million quiet
- * ones cost nothing. In exchange a timeout comes up to a sweep late: an eighth of the shortest, at most a second.
+ * ones cost nothing. In exchange a timeout comes up to two sweeps late: an eighth of the shortest, at most a second.
  */
 final class Watchdog {
     private static final long SHORTEST_SWEEP = 10_000_000;
-    private static final long LONGEST_SWEEP = 1_000_000_000;
+    private static final long LONGEST_SWEEP = 500_000_000;
 
     private final EventExecutor executor;
     private final Limits limits;
     private final long sweepNanos;
     private List<Clocks> watched = new ArrayList<>();
+    private long lastSweepNanos = System.nanoTime();
     private boolean scheduled;
 
     Watchdog(EventExecutor executor, Limits limits) {
@@ -28,7 +29,7 @@ final class Watchdog {
         if (!limits.idleTimeout().isZero()) {
             shortest = Math.min(shortest, limits.idleTimeout().toNanos());
         }
-        sweepNanos = Math.max(SHORTEST_SWEEP, Math.min(LONGEST_SWEEP, shortest / 8));
+        sweepNanos = Math.max(SHORTEST_SWEEP, Math.min(LONGEST_SWEEP, shortest / 16));
     }
 
     void watch(Clocks clocks) {
@@ -43,9 +44,12 @@ final class Watchdog {
         List<Clocks> due = watched;
         watched = new ArrayList<>();
         scheduled = false;
-        long now = System.nanoTime();
+        // Only what was overdue at the last sweep runs out. The loop has polled since, so a pause of our own never
+        // times out a client whose bytes were waiting in the socket.
+        long asOf = lastSweepNanos;
+        lastSweepNanos = System.nanoTime();
         for (Clocks clocks : due) {
-            if (clocks.check(now, limits)) {
+            if (clocks.check(asOf, limits)) {
                 watch(clocks);
             }
         }

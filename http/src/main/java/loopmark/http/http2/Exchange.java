@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One stream's request and answer, for either codec. A subclass writes the frames. Only the connection's loop touches it. */
 abstract class Exchange implements Deferred.Listener {
     private static final ReplyHead CONTINUE = ReplyHead.of(100);
+    private static final int FREE_HEAD_BYTES = 4096;
 
     final int id;
     boolean queued;
@@ -66,6 +67,11 @@ abstract class Exchange implements Deferred.Listener {
         ServerLoop loop = owner.loop();
         headOnly = opening.method().equals(HttpMethod.HEAD);
         Refusal refusal = opening.exceeded(loop.limits());
+        if (refusal == null && opening.headBytes() > FREE_HEAD_BYTES) {
+            // With HPACK a few bytes make a large head, and every stream may hold its own, or a reply that repeats it.
+            refusal = loop.bodies().reserve(opening.headBytes());
+            charge = refusal == null ? opening.headBytes() : 0;
+        }
         if (!last) {
             refusal = awaitBody(opening, refusal);
         }
@@ -108,7 +114,7 @@ abstract class Exchange implements Deferred.Listener {
         } else if (last && request != null && body != null) {
             Http2Request complete = request;
             complete.setBody(body.content());
-            charge = body.clear();
+            charge += body.clear();
             request = null;
             body = null;
             respond(owner.loop().dispatch(complete));
@@ -179,6 +185,10 @@ abstract class Exchange implements Deferred.Listener {
 
     final boolean isBlocked() {
         return blocked != null;
+    }
+
+    final long blockedNanos(long now) {
+        return blocked == null ? 0 : blocked.elapsedNanos(now);
     }
 
     final boolean hasEnded() {

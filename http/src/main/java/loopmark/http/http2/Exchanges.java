@@ -4,6 +4,7 @@ import io.netty.channel.Channel;
 import io.netty.util.collection.IntObjectHashMap;
 import io.netty.util.collection.IntObjectMap;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.List;
 import loopmark.http.connection.Connection;
 import loopmark.http.connection.ServerLoop;
@@ -71,13 +72,16 @@ final class Exchanges {
         }
     }
 
-    /** After a change to a window that they all share. */
+    /** After a change to a window that they all share. It may not suffice for all, so the longest wait goes first. */
     void retryBlocked() {
-        for (Exchange exchange : open.values()) {
-            if (exchange.isBlocked()) {
-                sendSoon(exchange);
-            }
+        if (open.isEmpty()) {
+            return;
         }
+        long now = System.nanoTime();
+        open.values().stream()
+                .filter(Exchange::isBlocked)
+                .sorted(Comparator.comparingLong(exchange -> -exchange.blockedNanos(now)))
+                .forEachOrdered(this::sendSoon);
     }
 
     /** Sends a piece from each in turn, so that a long reply does not hold up a short one. */

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Http2Request extends Request {
     private static final int LINE_WITHOUT_TARGET = "GET  HTTP/1.1".length();
     private static final int MOST_LENGTH_DIGITS = 18;
+    private static final int HEAP_PER_STRING = 50;
     private static final boolean[] NAME_BYTE = new boolean[256];
 
     static {
@@ -109,6 +110,11 @@ final class Http2Request extends Request {
             return Refusal.LINE_TOO_LONG;
         }
         return headerBytes > limits.headers() ? Refusal.HEADERS_TOO_LARGE : null;
+    }
+
+    /** About how much heap the head takes. Only for one that has not {@link #exceeded} a limit. */
+    int headBytes() {
+        return target().length() + headerBytes + fieldsEnd * HEAP_PER_STRING;
     }
 
     /** As announced, or -1. */

@@ -3,9 +3,12 @@ package loopmark.http.http1;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.buffer.UnpooledByteBufAllocator;
+import java.time.Duration;
 import java.util.Random;
 import loopmark.http.Wire;
 import loopmark.http.connection.Codec;
+import loopmark.http.connection.Limits;
 import loopmark.http.route.ReplyHead;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,6 +88,20 @@ class TunedCodecTest {
 
             assertThat(replies.split(body, -1)).hasSize(3);
             assertThat(wire.handOvers()).isZero();
+        }
+    }
+
+    @Test
+    void theStartOfTheNextRequestDoesNotPinTheBufferOfALargeBody() {
+        var limits = new Limits(200, 400, 1 << 20, 1 << 20, Duration.ofHours(1), Duration.ofHours(1), Duration.ZERO, 1);
+        var allocator = new UnpooledByteBufAllocator(false);
+        String input = "POST / HTTP/1.1\r\nHost: h\r\nContent-Length: 500000\r\n\r\n" + "x".repeat(500_000) + "GE";
+        try (Wire wire = new Wire(Codec.TUNED, limits, any -> ReplyHead.OK_TEXT.reply("fine"))) {
+            wire.allocateFrom(allocator).send(input.getBytes(ISO_8859_1), 16_384);
+
+            assertThat(wire.text()).endsWith("fine");
+            assertThat(allocator.metric().usedHeapMemory()).isBetween(1L, 1024L);
+            assertThat(wire.send("T / HTTP/1.0\r\n\r\n").text()).endsWith("fine");
         }
     }
 
