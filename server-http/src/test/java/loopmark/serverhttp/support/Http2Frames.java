@@ -12,6 +12,7 @@ import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameTypes;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2HeadersEncoder;
+import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,8 +42,9 @@ final class Http2Frames {
 
     Http2Frames(InputStream in, OutputStream out) throws IOException {
         this.in = new DataInputStream(in);
-        this.out = out;
-        out.write("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes(US_ASCII));
+        // The preface leaves with the first frame, so that no pause between them can meet a short timeout.
+        this.out = new BufferedOutputStream(out);
+        this.out.write("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes(US_ASCII));
     }
 
     Frame read() throws IOException {
@@ -58,6 +60,7 @@ final class Http2Frames {
         ByteBuf frame = Unpooled.buffer().writeMedium(payload.readableBytes());
         frame.writeByte(type).writeByte(flags).writeInt(stream).writeBytes(payload);
         out.write(ByteBufUtil.getBytes(frame));
+        out.flush();
     }
 
     void writeHeaders(int stream, List<String> lines, boolean last) throws IOException {
