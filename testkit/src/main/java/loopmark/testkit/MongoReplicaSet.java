@@ -29,6 +29,10 @@ public record MongoReplicaSet(List<MongoServer> members) implements AutoCloseabl
         }
         MongoReplicaSet set = new MongoReplicaSet(members);
         set.elect(members.get(0));
+        // A member whose source dies during its first sync waits a day for it, and acknowledges no write meanwhile.
+        await("the secondaries")
+                .atMost(Child.PATIENCE)
+                .until(() -> members.stream().skip(1).allMatch(MongoReplicaSet::isSecondary));
         return set;
     }
 
@@ -50,6 +54,14 @@ public record MongoReplicaSet(List<MongoServer> members) implements AutoCloseabl
         try (MongoShell shell = shellOn(member)) {
             shell.run("admin", "{replSetStepUp: 1}");
             return shell.run("admin", "{hello: 1}").getBoolean("isWritablePrimary");
+        } catch (MongoException notYet) {
+            return false;
+        }
+    }
+
+    private static boolean isSecondary(MongoServer member) {
+        try (MongoShell shell = shellOn(member)) {
+            return shell.run("admin", "{hello: 1}").getBoolean("secondary", false);
         } catch (MongoException notYet) {
             return false;
         }
