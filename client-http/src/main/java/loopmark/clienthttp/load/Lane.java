@@ -67,7 +67,10 @@ public final class Lane {
     }
 
     public void answered(Exchange exchange, long now) {
-        if (inFlight.remove(exchange)) {
+        if (fault != null) {
+            // A body without a length ends with its connection, also with one that timed out or was reset.
+            failed(exchange, fault);
+        } else if (inFlight.remove(exchange)) {
             loop.answered(exchange, now);
         }
     }

@@ -23,6 +23,17 @@ class FaultsTest {
     }
 
     @Test
+    void aBodyWithoutALengthIsNotCompletedByItsTimeout() throws IOException {
+        ScriptedServer.Script endless = peer -> {
+            peer.awaitRequest();
+            peer.write("HTTP/1.1 200 OK\r\n\r\nthe first half");
+            peer.ignoreTheRest();
+        };
+
+        against(endless, "-n 1 -c 1 --timeout 200ms").assertErrors("timeout", 1);
+    }
+
+    @Test
     void aReplyThatIsCutShortIsCountedAndTheRunGoesOn() throws IOException {
         ScriptedServer.Script cutOnce = peer -> {
             if (peer.number() == 0 && peer.awaitRequest()) {
