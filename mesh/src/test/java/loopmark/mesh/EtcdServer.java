@@ -40,7 +40,8 @@ final class EtcdServer implements AutoCloseable {
                 "--listen-peer-urls=" + peerUrl,
                 "--initial-advertise-peer-urls=" + peerUrl,
                 "--initial-cluster=default=" + peerUrl));
-        Calls.eventually().ignoreExceptions().until(() -> members().isEmpty());
+        // Any listing will do: an agent that is already running may register before the first.
+        Calls.eventually().ignoreExceptions().untilAsserted(this::entries);
     }
 
     String url() {

@@ -83,8 +83,14 @@ public final class Etcd {
         ObjectNode watch = object();
         watch.set("create_request", range(prefix).put("start_revision", Long.toString(revision + 1)));
         CompletableFuture<Void> changed = new CompletableFuture<>();
-        Future<?> stream = http.sendAsync(
+        CompletableFuture<?> stream = http.sendAsync(
                 request(current, "watch", watch), BodyHandlers.fromLineSubscriber(new WatchLines(changed)));
+        // A request that fails before its reply's head has no lines to say so.
+        stream.whenComplete((reply, failure) -> {
+            if (failure != null) {
+                changed.completeExceptionally(failure);
+            }
+        });
         try {
             changed.get(limit.toMillis(), MILLISECONDS);
         } catch (TimeoutException quiet) {
