@@ -21,6 +21,8 @@ final class Log4jContexts {
         System.setProperty("AsyncLogger.WaitStrategy", "Sleep");
         System.setProperty("AsyncLogger.Retries", "0");
         System.setProperty("AsyncLogger.SleepTimeNs", "2000000");
+        // Stopping a context loads LogManager, which would add a hook. After a signal that throws.
+        System.setProperty("log4j2.shutdownHookEnabled", "false");
     }
 
     private Log4jContexts() {}

@@ -137,6 +137,11 @@ final class StockHttp2 extends Connection {
         }
         streams.windDown(hasInputEnded());
         if (hasInputEnded() && streams.size() == 0) {
+            ctx.flush();
+            if (ctx.channel().isWritable()) {
+                // Whatever the codec still holds is waiting for a window that can no longer open.
+                codec.gracefulShutdownTimeoutMillis(0);
+            }
             closeAfterWrites(false);
         } else if (isIdle()) {
             closeAfterWrites(true);
