@@ -12,7 +12,7 @@ if ! scripts/setup.sh; then
 fi
 
 if command -v shellcheck >/dev/null; then
-  find .ci scripts peers docs dist -name target -prune -o -type f \
+  find .ci scripts peers docs dist runner -name target -prune -o -type f \
     \( -name '*.sh' -o -name run -o -name loopmark \) -exec shellcheck {} +
 fi
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +25,7 @@ final class Client implements AutoCloseable {
 
     private final String name;
     private final RawFolder raw;
+    private final Launch byHand;
     private final Job job;
 
     /** Starts the {@code index}th client; they take the load hosts in turn. */
@@ -33,16 +35,24 @@ final class Client implements AutoCloseable {
         List<Host> hosts = plan.placement().load();
         Host host = hosts.get(index % hosts.size());
         List<String> command = plan.javaCommand(host, "client-http", JVM_FLAGS);
-        command.add("--on-demand");
         List<Integer> cpus =
                 host.equals(plan.placement().server()) ? plan.cores(host).driver() : List.of();
-        job = new Job(host, new Launch(command, Map.of(), cpus), raw, name);
+        byHand = new Launch(command, Map.of(), cpus);
+        job = new Job(host, with(List.of("--on-demand")), raw, name);
     }
 
     /** Returns the command line that would make the same run by hand. */
     String order(List<String> arguments) {
+        // First, so that the redactor knows the secrets before the client can print one.
+        String line = raw.redactor().command(with(arguments));
         job.send(JSON.valueToTree(arguments).toString());
-        return raw.redactor().text(job.commandLine().replace("--on-demand", String.join(" ", arguments)));
+        return line;
+    }
+
+    private Launch with(List<String> arguments) {
+        List<String> command = new ArrayList<>(byHand.command());
+        command.addAll(arguments);
+        return new Launch(command, byHand.environment(), byHand.cpus());
     }
 
     /** The result of the oldest order; throws {@link DriverFailure} if there is none. */

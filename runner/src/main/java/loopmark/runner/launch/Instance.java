@@ -21,7 +21,7 @@ import loopmark.runner.scenario.Variables;
 public final class Instance implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
     private static final Duration POLL = Duration.ofMillis(20);
-    private static final Duration FETCH_LIMIT = Duration.ofSeconds(10);
+    private static final Duration FETCH_LIMIT = Duration.ofSeconds(30);
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Plan plan;

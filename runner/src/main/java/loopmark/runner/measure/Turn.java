@@ -148,7 +148,7 @@ final class Turn {
 
     /** wrk counts a request that is never answered nowhere, so a server that hung part-way shows only afterwards. */
     private void inspect(Round.Builder round, Window window) {
-        Optional<Fault> fault = sound && dead(window).isEmpty() ? check() : Optional.empty();
+        Optional<Fault> fault = dead(window).isEmpty() ? check() : Optional.empty();
         // Asked again, because a process closes its sockets before it is seen to have ended.
         List<Watched> dead = dead(window);
         for (Watched process : dead) {

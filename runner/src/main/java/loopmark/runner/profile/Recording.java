@@ -46,8 +46,13 @@ record Recording(Instance jvm, String jcmd, String library, RawFolder raw) {
 
     private Optional<String> refusal(String arguments) {
         // jcmd joins its arguments and splits them again, at spaces and equals signs outside quotes.
-        List<String> command =
-                List.of(jcmd, Long.toString(jvm.pid()), "JVMTI.agent_load", '"' + library + '"', '"' + arguments + '"');
+        List<String> command = List.of(
+                jcmd,
+                "-J-Dsun.tools.attach.attachTimeout=" + PATIENCE.toMillis(),
+                Long.toString(jvm.pid()),
+                "JVMTI.agent_load",
+                '"' + library + '"',
+                '"' + arguments + '"');
         try (Job job = new Job(jvm.host(), Launch.of(command), raw, "profiler")) {
             job.awaitExit(PATIENCE);
             // It exits with 0 whatever the profiler says.

@@ -33,8 +33,8 @@ class ScriptsIT {
         script(bin.resolve("java"), "printf '[%s]' \"$@\"");
         Path link = Files.createSymbolicLink(bin.resolve("lm"), Path.of("../my clone/scripts/loopmark"));
         List<String> command = List.of(link.toString(), "run", "a b");
-        Map<String, String> environment =
-                Map.of("PATH", bin + ":" + System.getenv("PATH"), "JAVA_HOME", folder.toString());
+        Map<String, String> environment = Map.of(
+                "PATH", bin + ":" + System.getenv("PATH"), "JAVA_HOME", folder.toString(), "LOOPMARK_NO_BUILD", "");
 
         Child.Result first = run(command, environment);
         assertThat(first.err()).contains("mvn", "-Dquick", "-Dmaven.test.skip=true");

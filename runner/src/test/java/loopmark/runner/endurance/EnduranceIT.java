@@ -46,7 +46,8 @@ class EnduranceIT {
                 "connections-gc",
                 "--variant=parallel-churn",
                 "--set=connections=100",
-                "--set=lifetime=300ms",
+                // Some end in the first second, and no stall of the server leaves none to publish to.
+                "--set=lifetime=30s",
                 "--warmup=0s",
                 "--duration=1s");
 
@@ -74,13 +75,14 @@ class EnduranceIT {
 
                 [[soak.load]]
                 name = "plain"
-                args = ["${server.host}:${server.port}", "--connections=2", "--timeout=90s"]
+                args = ["${server.host}:${server.port}", "--connections=2", "--timeout=90s", "--header=Cookie: opensesame"]
                 """);
 
         JsonNode scenario = run(file.toString());
 
         assertThat(scenario.at("/variants/0/samples/heapBytes")).hasSize(6);
         assertThat(scenario.at("/variants/0/errors")).isEmpty();
+        assertThat(scenario.toString()).contains("'--header=Cookie: ***'").doesNotContain("opensesame");
         assertThat(scenario.get("notes").toString())
                 .contains("Heap after collection is", "Direct memory is", "The number of descriptors is");
     }

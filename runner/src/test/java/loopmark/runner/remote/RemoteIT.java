@@ -31,7 +31,8 @@ class RemoteIT {
 
     @BeforeAll
     static void buildLab(@TempDir Path labFolder) throws IOException {
-        assumeTrue(System.getProperty("user.name").equals("root"), "network namespaces need root");
+        // Root in a container often may not make them.
+        assumeTrue(Child.run("sh", "-c", "unshare --net --mount true").exit() == 0, "network namespaces need root");
         Programs.require("ssh");
         Programs.require("wrk");
         lab = new Lab(labFolder);
@@ -49,7 +50,7 @@ class RemoteIT {
 
     @Test
     void twoLoadHostsAddUpToWhatTheServerCounted() throws IOException {
-        try (Child runner = start("--duration 1s --server-host server --load-host load-1 --load-host load-2")) {
+        try (Child runner = start("--duration 2s --server-host server --load-host load-1 --load-host load-2")) {
             JsonNode round = cleanRound(runner);
 
             // wrk does not count what is in flight when it stops.
@@ -68,7 +69,7 @@ class RemoteIT {
 
     @Test
     void aCutLinkInvalidatesTheRoundAndTheLostHostStopsItsLoad() throws IOException {
-        try (Child runner = start("--duration 10m --load-host doomed --host-timeout 8s")) {
+        try (Child runner = start("--duration 10m --load-host doomed --host-timeout 15s")) {
             await().atMost(RUN).until(() -> !runner.process().isAlive() || log("round-1") != null);
             await().atMost(Child.PATIENCE)
                     .untilAsserted(() -> assertThat(lab.programsOn("doomed"))
@@ -101,7 +102,7 @@ class RemoteIT {
 
     @Test
     void withoutHostsALinkIsAVethPair() throws IOException {
-        try (Child runner = start("--duration 1s")) {
+        try (Child runner = start("--duration 2s")) {
             cleanRound(runner);
 
             assertThat(variant().at("/setup/commands").toString()).contains("http://192.0.2.1:");

@@ -52,6 +52,9 @@ class HtmlReportIT {
                 "--disable-dev-shm-usage",
                 "--disable-background-networking",
                 "--disable-component-update",
+                // Their console would count as the page's.
+                "--disable-extensions",
+                "--disable-component-extensions-with-background-pages",
                 "--no-first-run",
                 "--host-resolver-rules=MAP * ~NOTFOUND",
                 "--enable-logging=stderr",
