@@ -26,7 +26,7 @@ class GuidesIT {
     void theGateStopsTheSlowerBuild() throws IOException {
         Programs.require("python3");
 
-        Child.Result result = follow("gate.md", "--driver builtin --duration 300ms --reuse");
+        Child.Result result = follow("gate.md", "--driver builtin --requests 100 --timeout 60s --reuse");
 
         assertThat(result.exit()).as(result.out() + result.err()).isEqualTo(3);
         assertThat(variants("gate")
@@ -39,7 +39,7 @@ class GuidesIT {
     void theProxyIsChargedToTheVariantThatHasIt() throws IOException {
         Programs.require("nginx");
 
-        Child.Result result = follow("proxy.md", "--duration 1s --rounds 1");
+        Child.Result result = follow("proxy.md", "--duration 2s --timeout 60s --rounds 1");
 
         assertThat(result.exit()).as(result.out() + result.err()).isZero();
         JsonNode variants = variants("proxy");
