@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import loopmark.core.cli.Failure;
-import loopmark.core.cli.Secrets;
+import loopmark.runner.launch.Redactor;
 import loopmark.runner.results.Keys;
 import loopmark.runner.results.Problems;
 import loopmark.runner.results.Round;
@@ -83,7 +83,7 @@ final class Importer {
         VariantData variant = new VariantData(name).driver(run.tool.toString());
         variant.note("Read from " + file + ":" + run.line + " (" + run.tool + ").");
         if (run.command != null) {
-            variant.command(Secrets.redact(run.command));
+            variant.command(Redactor.pasted(run.command));
         }
         if (ToolOutput.latencyIsBroken(run)) {
             variant.note("Latency is left out: wrk cannot time pipelined requests.");

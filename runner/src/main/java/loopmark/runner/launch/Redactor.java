@@ -25,6 +25,9 @@ public final class Redactor {
             Pattern.compile("(?is)^(?:--header=)?(?:[\\w-]*authorization|cookie|" + SENSITIVE + "):\\s*(.+)"),
             Pattern.compile("://[^\\s:/@]*:(\\S+)@"),
             Pattern.compile("(?i)(?:password|secret|token)(?:\"\\s*:\\s*\"|=)([^\"&\\s]+)"));
+    /** In a line of shell: a header up to its closing quote, and the user:password of ab's -A and -P. */
+    private static final Pattern PASTED = Pattern.compile(
+            "((?i:authorization|cookie|" + SENSITIVE + "):\\s*)[^'\"]+|(\\s-[AP]\\s*['\"]?[^\\s:]+:)[^\\s'\"]+");
     /** A shorter secret is hidden in its place only: replacing it everywhere would garble numbers and names. */
     private static final int SHORTEST_REMEMBERED = 6;
 
@@ -37,6 +40,11 @@ public final class Redactor {
             redacted = redacted.replace(secret, HIDDEN);
         }
         return redacted;
+    }
+
+    /** A command line as someone typed it, without its secrets. */
+    public static String pasted(String line) {
+        return PASTED.matcher(Secrets.redact(line)).replaceAll("$1$2" + HIDDEN);
     }
 
     /** The launch as a line for a shell, without its secrets. */

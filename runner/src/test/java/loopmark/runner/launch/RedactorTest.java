@@ -28,6 +28,12 @@ class RedactorTest {
     }
 
     @Test
+    void aPastedCommandLosesItsCredentials() {
+        assertThat(Redactor.pasted("ab -A me:hunter2 -H 'Authorization: Bearer abc' -H 'Accept: */*' http://h/"))
+                .isEqualTo("ab -A me:*** -H 'Authorization: ***' -H 'Accept: */*' http://h/");
+    }
+
+    @Test
     void aShortSecretDoesNotGarbleOtherText() {
         assertThat(redactor.command(Launch.of(List.of("--password", "12", "-c128"))))
                 .isEqualTo("--password '***' -c128");
