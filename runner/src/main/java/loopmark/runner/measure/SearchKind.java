@@ -34,7 +34,9 @@ final class SearchKind implements Kind {
             bisection(series);
             Table limits = series.options().table("limits");
             limits.keys().forEach(limits::number);
-            Step.requireEffect(series, step(series, 1), step(series, 2));
+            if (!step(series, 1).differsFrom(step(series, 2))) {
+                throw Step.withoutEffect(series);
+            }
         }
     }
 

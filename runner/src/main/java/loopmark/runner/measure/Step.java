@@ -2,6 +2,7 @@ package loopmark.runner.measure;
 
 import java.util.List;
 import loopmark.runner.results.VariantData;
+import loopmark.runner.scenario.Mistake;
 import loopmark.runner.scenario.Variant;
 
 /**
@@ -22,15 +23,17 @@ record Step(Variant variant, String series, double at) {
     }
 
     /** Steps that differ in name only would pass for a curve. */
-    static void requireEffect(Variant series, Step one, Step other) {
-        if (one.effect().equals(other.effect())) {
-            throw series.options()
-                    .mistake(
-                            "variable",
-                            "${" + variable(series) + "} changes nothing in variant \"" + series.name()
-                                    + "\": nothing uses it, or a flag overrides it; --set " + variable(series)
-                                    + "=... gives other steps");
-        }
+    static Mistake withoutEffect(Variant series) {
+        return series.options()
+                .mistake(
+                        "variable",
+                        "${" + variable(series) + "} changes nothing in variant \"" + series.name()
+                                + "\": nothing uses it, or a flag overrides it; --set " + variable(series)
+                                + "=... gives other steps");
+    }
+
+    boolean differsFrom(Step other) {
+        return !effect().equals(other.effect());
     }
 
     VariantData data() {

@@ -21,12 +21,17 @@ final class StepsKind implements Kind {
     public void check(Scenario scenario) {
         for (Variant series : scenario.variants()) {
             RoundsKind.requireTarget(scenario, series);
-            List<Step> steps = steps(series);
-            steps.forEach(step -> step.variant().load());
-            if (steps.size() > 1) {
-                Step.requireEffect(series, steps.get(0), steps.get(1));
-            }
+            steps(series).forEach(step -> step.variant().load());
         }
+        // One is enough: another may be a reference that is measured again beside each step.
+        if (scenario.variants().stream().noneMatch(StepsKind::stepsDiffer)) {
+            throw Step.withoutEffect(scenario.variants().get(0));
+        }
+    }
+
+    private static boolean stepsDiffer(Variant series) {
+        List<Step> steps = steps(series);
+        return steps.size() < 2 || steps.get(0).differsFrom(steps.get(1));
     }
 
     @Override
