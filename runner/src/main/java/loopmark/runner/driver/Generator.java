@@ -43,7 +43,7 @@ public final class Generator {
 
     /** Sends load for this long, whatever count the scenario gives a round. */
     public Tally warm(Duration duration) {
-        return Tally.merge(onEachHost(i -> driver.run(shot(i, duration, null, "warmup"))));
+        return Tally.merge(onEachHost(i -> driver.warm(shot(i, duration, null, "warmup"))));
     }
 
     /** Sends a round's load; {@code ended} runs as soon as it has stopped. */

@@ -20,6 +20,20 @@ final class H2load implements Driver {
         }
     }
 
+    /**
+     * A timed h2load never stops a connection whose TLS handshake outlasts the time, as a cold JVM's can. A counted run
+     * waits for every handshake, and leaves the next ones quick.
+     */
+    @Override
+    public Tally warm(Shot shot) {
+        if (shot.load().tls()) {
+            try (Scratch scratch = new Scratch(shot.host())) {
+                run(shot, scratch, List.of("-n" + shot.share().connections()));
+            }
+        }
+        return run(shot);
+    }
+
     /** h2load gives percentiles only by a write for each request, which would make it the bottleneck of the round. */
     @Override
     public Tally complete(Shot shot, Tally tally) {
