@@ -56,7 +56,7 @@ class SeqFuzzTest {
     }
 
     @MethodSource("seeds")
-    @FuzzTest(maxDuration = "30s")
+    @FuzzTest(maxDuration = "3m")
     void agreesWithJackson(byte[] datagram) {
         // What lies behind a datagram in the buffer must not complete it.
         byte[] buffer = Arrays.copyOf(datagram, datagram.length + 1);

@@ -23,7 +23,7 @@ class CredentialsFuzzTest {
     }
 
     /** A body is refused in words that need no escaping, or is read as a full JSON parser reads it. */
-    @FuzzTest(maxDuration = "30s")
+    @FuzzTest(maxDuration = "3m")
     @MethodSource("seeds")
     void agreesWithATreeParser(byte[] body) throws IOException {
         if (body == null) {

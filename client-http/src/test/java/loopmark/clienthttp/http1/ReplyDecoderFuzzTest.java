@@ -13,7 +13,7 @@ class ReplyDecoderFuzzTest {
     }
 
     @MethodSource("seeds")
-    @FuzzTest(maxDuration = "30s")
+    @FuzzTest(maxDuration = "3m")
     void agreesWithNetty(byte[] wire) {
         if (wire != null) {
             Decoding.assertAgreement(wire, 1 + wire.length % 13);

@@ -37,7 +37,7 @@ class ReplyFuzzTest {
     }
 
     @MethodSource("seeds")
-    @FuzzTest(maxDuration = "30s")
+    @FuzzTest(maxDuration = "3m")
     void agreesWithThePatterns(byte[] reply) {
         String text = new String(reply, ISO_8859_1);
         boolean rightLength = reply.length == Math.max(SIZE, text.indexOf('}') + 1);

@@ -16,7 +16,7 @@ class Http1FuzzTest {
     }
 
     @MethodSource("seeds")
-    @FuzzTest(maxDuration = "2m")
+    @FuzzTest(maxDuration = "3m")
     void theTunedCodecAgreesWithNetty(byte[] input) {
         String text = input == null ? "" : new String(input, ISO_8859_1);
         // The two HTTP/2 codecs write different, equally valid bytes.

@@ -37,7 +37,7 @@ class Http2FuzzTest {
     }
 
     @MethodSource("seeds")
-    @FuzzTest(maxDuration = "2m")
+    @FuzzTest(maxDuration = "3m")
     void anyFramesGetValidFramesBackAndLeaveNothingBehind(byte[] frames) throws Http2Exception {
         if (frames == null) {
             return;

@@ -28,7 +28,7 @@ class DubboFuzzTest {
 
     /** Takes the input as a stream of frames, as the body of one reply, and as a parameter. */
     @MethodSource("seeds")
-    @FuzzTest(maxDuration = "30s")
+    @FuzzTest(maxDuration = "3m")
     void readsAndWritesAnything(byte[] input) {
         assertThat(asStream(input, 5)).isEqualTo(asStream(input, input.length));
 

@@ -18,7 +18,7 @@ class FormFuzzTest {
     }
 
     @MethodSource("seeds")
-    @FuzzTest(maxDuration = "30s")
+    @FuzzTest(maxDuration = "3m")
     void agreesWithTheStockDecoder(byte[] form) {
         String tuned = Forms.decode(new TunedFormDecoder(Payload.SLICE), form);
 

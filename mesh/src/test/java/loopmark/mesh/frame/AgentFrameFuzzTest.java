@@ -15,7 +15,7 @@ class AgentFrameFuzzTest {
     }
 
     @MethodSource("seeds")
-    @FuzzTest(maxDuration = "30s")
+    @FuzzTest(maxDuration = "3m")
     void failsOnlyAsABadFrameAndReadsTheSameInPieces(byte[] wire) {
         assertThat(read(wire, 3)).isEqualTo(read(wire, wire.length));
     }

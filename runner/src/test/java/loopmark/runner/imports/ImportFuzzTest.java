@@ -10,7 +10,7 @@ import loopmark.runner.results.ScenarioResult;
 import loopmark.runner.results.VariantResult;
 
 class ImportFuzzTest {
-    @FuzzTest(maxDuration = "30s")
+    @FuzzTest(maxDuration = "3m")
     void anyTextImportsOrIsNamedAsUnreadable(byte[] bytes) {
         Importer importer = new Importer();
         importer.add("runs.txt", new String(bytes, UTF_8));

@@ -14,7 +14,7 @@ class FormulaFuzzTest {
     }
 
     @MethodSource("seeds")
-    @FuzzTest(maxDuration = "30s")
+    @FuzzTest(maxDuration = "3m")
     void aFormulaIsRefusedOrMeansTheSameWithoutItsOuterSpace(byte[] bytes) {
         String text = bytes == null ? "" : new String(bytes, UTF_8);
         Formula formula;
