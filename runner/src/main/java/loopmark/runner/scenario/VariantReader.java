@@ -114,6 +114,11 @@ final class VariantReader {
         reader.set().forEach((name, value) -> variables.put(name, Variables.literal(value)));
         variables.put("root", Variables.literal(reader.root().toString()));
         variables.put("dir", Variables.literal(folder.toString()));
+        for (String program : Jars.programs()) {
+            variables.put(
+                    "jar." + program,
+                    Variables.literal(Jars.of(reader.root(), program).toString()));
+        }
         Table options = options(layers).expanding(name -> Optional.of(variables.getOrDefault(name, "1")));
         options.string("variable").ifPresent(stepped -> {
             // The kind gives the real values; this one lets the file be checked.

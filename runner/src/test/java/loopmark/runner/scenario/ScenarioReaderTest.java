@@ -84,6 +84,18 @@ class ScenarioReaderTest {
     }
 
     @Test
+    void aCommandCanNameAProgramsJar() throws IOException {
+        Variant other = read(LADDER.replace("$${HOME}", "${jar.vertx}"), Map.of())
+                .variants()
+                .get(3);
+
+        assertThat(other.describeProcesses())
+                .containsExactly(
+                        "./mine",
+                        Programs.root().resolve("peers/target/vertx.jar").toString());
+    }
+
+    @Test
     void aVariantThatLosesItsBaselineNoLongerPricesItsDecision() throws IOException {
         assertThat(read(LADDER, Map.of()).select(List.of("slow", "fast")).variants())
                 .extracting(Variant::name, Variant::baseline, Variant::decision)
