@@ -8,6 +8,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.List;
 import loopmark.http.connection.Limits;
+import loopmark.http.connection.Tokens;
 import loopmark.http.route.Version;
 import org.jspecify.annotations.Nullable;
 
@@ -55,13 +56,7 @@ public final class HeadParser {
                     .map(HeadParser::ascii)
                     .toArray(byte[][]::new);
 
-    private static final boolean[] TOKEN = new boolean[256];
-
-    static {
-        for (char c = '!'; c <= '~'; c++) {
-            TOKEN[c] = "\"(),/:;<=>?@[\\]{}".indexOf(c) < 0;
-        }
-    }
+    private static final boolean[] TOKEN = Tokens.table(/* upperCase= */ true);
 
     private final int maxLine;
     private final int maxHeaders;

@@ -14,6 +14,7 @@ import java.util.Map;
 import loopmark.http.connection.Limits;
 import loopmark.http.connection.Refusal;
 import loopmark.http.connection.ServerLoop;
+import loopmark.http.connection.Tokens;
 import loopmark.http.route.Request;
 import loopmark.http.route.Version;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +24,7 @@ final class Http2Request extends Request {
     private static final int LINE_WITHOUT_TARGET = "GET  HTTP/1.1".length();
     private static final int MOST_LENGTH_DIGITS = 18;
     private static final int HEAP_PER_STRING = 50;
-    private static final boolean[] NAME_BYTE = new boolean[256];
-
-    static {
-        for (char c = '!'; c <= '~'; c++) {
-            NAME_BYTE[c] = "\"(),/:;<=>?@[\\]{}".indexOf(c) < 0 && !Character.isUpperCase(c);
-        }
-    }
+    private static final boolean[] NAME_BYTE = Tokens.table(/* upperCase= */ false);
 
     private @Nullable AsciiString methodName;
     private @Nullable AsciiString scheme;
