@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import loopmark.core.cli.UsageError;
 import loopmark.runner.measure.Policy;
+import loopmark.runner.report.TerminalTable;
 import loopmark.runner.results.ScenarioResult;
 import loopmark.runner.verdict.Gate;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ final class GateFlags {
 
     int decide(Gate gate, List<ScenarioResult> scenarios, PrintWriter out) {
         Gate.Decision decision = gate.decide(scenarios);
-        decision.lines().forEach(out::println);
+        decision.lines().forEach(line -> out.println(TerminalTable.printable(line)));
         out.flush();
         return decision.exitCode(allowInconclusive);
     }

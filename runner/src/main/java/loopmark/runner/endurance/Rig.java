@@ -74,6 +74,8 @@ final class Rig implements AutoCloseable {
         } catch (Unavailable e) {
             data.skip(String.valueOf(e.getMessage()));
         } catch (StartFailure e) {
+            data.problem(Problems.START_FAILED, e.getMessage() + ".");
+        } catch (Died e) {
             data.problem(Problems.PROCESS_DIED, e.getMessage() + ".");
         } catch (DriverFailure e) {
             data.problem(Problems.DRIVER_FAILED, e.getMessage() + ".");
@@ -154,7 +156,13 @@ final class Rig implements AutoCloseable {
 
     private static void requireAlive(Instance instance) {
         if (!instance.job().isAlive()) {
-            throw new StartFailure(instance.name() + " " + instance.job().fate());
+            throw new Died(instance.name() + " " + instance.job().fate());
+        }
+    }
+
+    private static final class Died extends RuntimeException {
+        Died(String message) {
+            super(message);
         }
     }
 }

@@ -87,6 +87,15 @@ class EnduranceIT {
                 .contains("Heap after collection is", "Direct memory is", "The number of descriptors is");
     }
 
+    @Test
+    void aServerThatCannotStartIsNotSaidToHaveDied() throws IOException {
+        JsonNode scenario = run("connections-gc", "--variant=parallel", "--set=heap=none");
+
+        assertThat(scenario.at("/variants/0/problems").toString())
+                .contains("start-failed")
+                .doesNotContain("died");
+    }
+
     private JsonNode run(String... arguments) throws IOException {
         Path out = folder.resolve("out");
         List<String> command =
