@@ -36,7 +36,14 @@ final class ConnectionLimits {
     }
 
     private void openFiles() {
-        long files = roomy(wanted + OTHER_FILES);
+        long needed = wanted + OTHER_FILES;
+        // fs.nr_open is raised only if it is too low, and a nofile above it makes pam_limits refuse every login.
+        long files = Math.min(
+                roomy(needed),
+                facts.sysctlNumber("fs.nr_open").stream()
+                        .filter(most -> most >= needed)
+                        .findAny()
+                        .orElse(Long.MAX_VALUE));
         // The wildcard of limits.d leaves out root.
         Remedy nofile = facts.linux()
                 ? new Remedy(

@@ -58,6 +58,7 @@ final class DiagnosisText {
         text.append("\nWhat limits a benchmark here\n");
         Limit ceiling = diagnosis.connectionCeiling();
         text.append("  - Connections stop at %s: %s\n".formatted(grouped(ceiling.allows()), ceiling.name()));
+        advice(Remedy.advice("doctor --connections N says how to reach more"));
         for (Finding finding : diagnosis.findings()) {
             text.append("  - ").append(finding.problem()).append('\n');
             advice(finding.remedy());

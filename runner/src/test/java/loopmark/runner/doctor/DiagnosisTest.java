@@ -57,6 +57,16 @@ class DiagnosisTest {
     }
 
     @Test
+    void neverAdvisesMoreOpenFilesThanTheKernelWouldGrant() {
+        Map<String, String> settings = new HashMap<>(STOCK);
+        settings.put("fs.nr_open", "1000000");
+
+        Diagnosis diagnosis = Diagnosis.of(linux(524_288, BARE, settings), 600_000L, null);
+
+        assertThat(diagnosis.limitsLines()).containsExactly("* - nofile 1000000", "root - nofile 1000000");
+    }
+
+    @Test
     void followingTheAdviceReachesTheGoal() {
         Diagnosis before = Diagnosis.of(linux(4096, BARE, STOCK), 64_000L, TEN_MIB);
         Map<String, String> lifted = new HashMap<>(STOCK);
