@@ -75,8 +75,8 @@ public record Scenario(
     }
 
     /**
-     * Only the named variants. One whose baseline is left out is compared with the first that remains, and then no
-     * longer prices its own decision.
+     * Only the named variants. One whose baseline is left out is compared with the first that remains of its
+     * group, and then does not price its own decision.
      */
     public Scenario select(Collection<String> names) {
         List<Variant> kept = variants.stream()
@@ -89,9 +89,22 @@ public record Scenario(
                 .toList());
     }
 
-    private static @Nullable String standIn(Variant variant, List<Variant> kept) {
-        Variant first = kept.get(0);
+    private @Nullable String standIn(Variant variant, List<Variant> kept) {
+        Variant first = kept.stream()
+                .filter(other -> headOfGroup(other).equals(headOfGroup(variant)))
+                .findFirst()
+                .orElseThrow();
         return first.name().equals(variant.name()) || variant.name().equals(first.baseline()) ? null : first.name();
+    }
+
+    /** Where the chain of baselines ends. Variants of different groups may do different work, so a ratio would mislead. */
+    private String headOfGroup(Variant variant) {
+        Variant head = variant;
+        // Bounded, because two variants may name each other.
+        for (int links = 0; head.baseline() != null && links < variants.size(); links++) {
+            head = variants.get(variantNames().indexOf(head.baseline()));
+        }
+        return head.name();
     }
 
     public Scenario withVariants(List<Variant> others) {

@@ -103,6 +103,16 @@ class ScenarioReaderTest {
     }
 
     @Test
+    void aStandInForABaselineComesFromTheSameGroup() {
+        Scenario peers = new ScenarioReader(Programs.root(), Kinds.names(), Map.of(), Table.empty("flags"))
+                .read(Programs.root().resolve("scenarios/peers.toml"));
+
+        assertThat(peers.select(List.of("http1-nginx", "h2c-nginx", "h2c-h2o")).variants())
+                .extracting(Variant::name, Variant::baseline)
+                .containsExactly(tuple("http1-nginx", null), tuple("h2c-nginx", null), tuple("h2c-h2o", "h2c-nginx"));
+    }
+
+    @Test
     void byteOrderMarksAndLineEndsChangeNothing() throws IOException {
         for (Charset charset : List.of(UTF_8, UTF_16LE)) {
             Scenario scenario = read(("\uFEFF" + LADDER.replace("\n", "\r\n")).getBytes(charset), Map.of());
