@@ -37,7 +37,12 @@ public record Limits(long requests, @Nullable Duration duration, double rate, Du
         // Each loop starts a little later than the one before, or all would send at the same instants.
         long offsetNanos = Math.round(intervalNanos * first / parts);
         return new OpenLoop(
-                startNanos, offsetNanos, intervalNanos, share(scheduled, first, count, parts), duration != null);
+                startNanos,
+                offsetNanos,
+                intervalNanos,
+                share(scheduled, first, count, parts),
+                Math.round(scheduled * 1e9 / rate),
+                duration != null);
     }
 
     private long requestsIn(Duration length) {

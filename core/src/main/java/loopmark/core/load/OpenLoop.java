@@ -12,17 +12,26 @@ final class OpenLoop implements Pacer {
     private final long offsetNanos;
     private final double intervalNanos;
     private final long requests;
+    // Of all loops together. A loop with one request more than the others must not stretch the run.
+    private final long scheduleNanos;
     private final boolean stopsWhenLate;
     private final double lateAfterNanos;
     private long taken;
     private long dueNanos;
     private long lastNanos;
 
-    OpenLoop(long startNanos, long offsetNanos, double intervalNanos, long requests, boolean stopsWhenLate) {
+    OpenLoop(
+            long startNanos,
+            long offsetNanos,
+            double intervalNanos,
+            long requests,
+            long scheduleNanos,
+            boolean stopsWhenLate) {
         this.startNanos = startNanos;
         this.offsetNanos = offsetNanos;
         this.intervalNanos = intervalNanos;
         this.requests = requests;
+        this.scheduleNanos = scheduleNanos;
         this.stopsWhenLate = stopsWhenLate;
         double lengthNanos = requests * intervalNanos;
         lateAfterNanos = lengthNanos + Math.max(LEAST_GRACE_NANOS, lengthNanos * GRACE_SHARE);
@@ -56,7 +65,7 @@ final class OpenLoop implements Pacer {
 
     @Override
     public long endNanos() {
-        return startNanos + Math.max(lastNanos - startNanos, Math.round(requests * intervalNanos));
+        return startNanos + Math.max(lastNanos - startNanos, scheduleNanos);
     }
 
     @Override

@@ -53,6 +53,14 @@ class PacerTest {
     }
 
     @Test
+    void aLoopWithTheOddRequestEndsWithTheOthers() {
+        Pacer pacer = new Limits(Limits.UNLIMITED, SECOND, 5, SECOND).pacer(START, 1, 1, 2);
+
+        assertThat(takeDue(pacer, 1000)).hasSize(3);
+        assertThat(pacer.endNanos() - START).isEqualTo(1000 * MILLI);
+    }
+
+    @Test
     void loopsTakeTurns() {
         Limits limits = new Limits(4, null, 1000, SECOND);
 
