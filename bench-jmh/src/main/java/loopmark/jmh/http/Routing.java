@@ -3,7 +3,6 @@ package loopmark.jmh.http;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.util.HashMap;
 import java.util.List;
@@ -74,8 +73,7 @@ public class Routing extends Defaults {
     @Benchmark
     public Answer hashMap() {
         Request request = nextRequest();
-        String path = new QueryStringDecoder(request.target().toString()).rawPath();
-        return byPath.getOrDefault(path, Map.of())
+        return byPath.getOrDefault(request.path().toString(), Map.of())
                 .getOrDefault(request.method(), NOT_FOUND)
                 .handle(request);
     }

@@ -1,5 +1,6 @@
 package loopmark.jmh.mesh;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.UnsafeByteOperations;
@@ -28,6 +29,8 @@ public class CallEncoding extends Defaults {
     private static final int PARAMETER = 4;
 
     private Call call;
+    private ByteString service;
+    private ByteString method;
     private ByteBuf wire;
     private AgentFrameDecoder decoder;
     private long id;
@@ -35,6 +38,8 @@ public class CallEncoding extends Defaults {
     @Setup
     public void prepare(Blackhole sink) {
         call = Typical.call();
+        service = ByteString.copyFromUtf8(call.operation().service());
+        method = ByteString.copyFromUtf8(call.operation().method());
         wire = ByteBufAllocator.DEFAULT.directBuffer(4096);
         decoder = new AgentFrameDecoder(new AgentFrameDecoder.Listener() {
             @Override
@@ -63,14 +68,17 @@ public class CallEncoding extends Defaults {
         decoder.decodeAll(wire);
     }
 
-    /** The stream calls that generated code would make, without its builder and message objects: protobuf at its best. */
+    /**
+     * The stream calls that generated code would make, without its builder and message objects. As with the frame, the
+     * names are encoded once, and recognised without becoming Strings.
+     */
     @Benchmark
     public void protobuf(Blackhole sink) throws IOException {
         ByteBuffer bytes = wire.nioBuffer(0, wire.capacity());
         CodedOutputStream out = CodedOutputStream.newInstance(bytes);
         out.writeInt64(ID, ++id);
-        out.writeString(SERVICE, call.operation().service());
-        out.writeString(METHOD, call.operation().method());
+        out.writeBytes(SERVICE, service);
+        out.writeBytes(METHOD, method);
         out.writeBytes(
                 PARAMETER, UnsafeByteOperations.unsafeWrap(call.parameter().nioBuffer()));
         out.flush();
@@ -80,7 +88,8 @@ public class CallEncoding extends Defaults {
         for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
             switch (WireFormat.getTagFieldNumber(tag)) {
                 case ID -> sink.consume(in.readInt64());
-                case SERVICE, METHOD -> sink.consume(in.readStringRequireUtf8());
+                case SERVICE -> sink.consume(service.equals(in.readBytes()));
+                case METHOD -> sink.consume(method.equals(in.readBytes()));
                 default -> sink.consume(in.readBytes());
             }
         }
