@@ -39,13 +39,16 @@ class Http2FuzzTest {
     @MethodSource("seeds")
     @FuzzTest(maxDuration = "3m")
     void anyFramesGetValidFramesBackAndLeaveNothingBehind(byte[] frames) throws Http2Exception {
-        if (frames == null) {
-            return;
+        if (frames != null) {
+            serve(frames, Math.max(1, frames.length));
+            serve(frames, 1 + frames.length % 61);
         }
+    }
+
+    private static void serve(byte[] frames, int readSize) throws Http2Exception {
         try (Wire wire = new Wire(Codec.TUNED, Http2FuzzTest::route)) {
             wire.send(ByteBufUtil.getBytes(Http2.PREFACE), 24).send(EMPTY_SETTINGS, 9);
-            ByteBuf answer = Unpooled.wrappedBuffer(
-                    wire.send(frames, 1 + frames.length % 61).received());
+            ByteBuf answer = Unpooled.wrappedBuffer(wire.send(frames, readSize).received());
 
             var context = new EmbeddedChannel(new ChannelInboundHandlerAdapter())
                     .pipeline()
