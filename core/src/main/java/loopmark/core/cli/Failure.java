@@ -1,9 +1,13 @@
 package loopmark.core.cli;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a program with exit code 1 and one line: the cause, and what to do about it. */
 public class Failure extends RuntimeException {
+    // How Netty's native transports begin a message: "bind(..) failed with error(-98): ".
+    private static final Pattern SYSTEM_CALL = Pattern.compile("^\\w+\\(\\.\\.\\) failed[^:]*: ");
+
     public Failure(String message) {
         super(message);
     }
@@ -19,6 +23,8 @@ public class Failure extends RuntimeException {
             root = root.getCause();
         }
         String message = root.getMessage();
-        return message == null ? root.getClass().getSimpleName() : message.replaceAll("\\s*\\R\\s*", " ");
+        return message == null
+                ? root.getClass().getSimpleName()
+                : SYSTEM_CALL.matcher(message).replaceFirst("").replaceAll("\\s*\\R\\s*", " ");
     }
 }

@@ -85,7 +85,7 @@ final class ListCommand implements Runnable {
                 .collect(Collectors.toCollection(ArrayList::new));
         int jdk = scenario.jdk();
         if (jdk > Scenario.OLDEST_JDK) {
-            needs.add(marked("JDK " + jdk, host.jdk(jdk).isPresent()));
+            needs.add(marked("JDK " + jdk + " if possible", host.jdk(jdk).isPresent()));
         }
         return String.join(", ", needs);
     }

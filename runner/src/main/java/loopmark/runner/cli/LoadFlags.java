@@ -34,7 +34,7 @@ final class LoadFlags {
     @Option(names = "--body", paramLabel = "TEXT", description = "The request's body, or @FILE for a text file.")
     private @Nullable String body;
 
-    @Option(names = "--protocol", paramLabel = "NAME", description = "http1, h2c or h2.")
+    @Option(names = "--protocol", paramLabel = "NAME", description = "http1, h2c, h2 or websocket.")
     private @Nullable String protocol;
 
     @Option(names = "--insecure", description = "Accept any certificate from a --url.")

@@ -71,7 +71,7 @@ final class UrlFlags {
     private static void requireRunning(RunningServer server, Host host) {
         Long pid = server.pid();
         if (pid != null && host.sample(List.of(pid)).processes().isEmpty()) {
-            throw new Failure("--pid: there is no process " + pid + " on " + host.name());
+            throw new UsageError("--pid: there is no process " + pid + " on " + host.name());
         }
         String admin = server.admin();
         if (admin != null && Instance.scrape(host, admin).equals(Scrape.NONE)) {
@@ -107,6 +107,9 @@ final class UrlFlags {
         String protocol = flags.string("protocol").orElse("");
         if (protocol.equals(tls ? "h2c" : "h2")) {
             throw new UsageError("--protocol " + protocol + " needs an " + (tls ? "http" : "https") + ":// URL");
+        }
+        if (protocol.equals("websocket") && !url.getScheme().startsWith("ws")) {
+            throw new UsageError("--protocol websocket needs a ws:// or wss:// URL");
         }
         Table load = flags.with("tls", String.valueOf(tls), "--url");
         if (url.getScheme().startsWith("ws")) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import loopmark.core.cli.Failure;
+import loopmark.core.cli.UsageError;
 import loopmark.runner.report.ReportCommand;
 import loopmark.runner.report.TerminalTable;
 import loopmark.runner.results.Results;
@@ -63,7 +64,7 @@ public final class ImportCommand implements Callable<Integer> {
     private void refuseToReplaceARun() {
         if (Files.exists(out.resolve(ResultsFile.NAME))
                 && !ReportCommand.open(out).command().startsWith(COMMAND)) {
-            throw new Failure(out + " holds the results of a run; give --out another folder");
+            throw new UsageError(out + " holds the results of a run; give --out another folder");
         }
     }
 }

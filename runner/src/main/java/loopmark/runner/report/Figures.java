@@ -26,7 +26,7 @@ public final class Figures {
     private static final MathContext DIGITS = new MathContext(3);
     private static final Map<String, String> TITLES = Map.ofEntries(
             Map.entry(Keys.RPS, "throughput"),
-            Map.entry(Keys.TOTAL_CPU, "CPU per request, all processes"),
+            Map.entry(Keys.TOTAL_CPU, "total CPU per request"),
             Map.entry(Keys.P50, "median latency"),
             Map.entry(Keys.P90, "p90 latency"),
             Map.entry(Keys.P99, "p99 latency"),

@@ -10,7 +10,7 @@ public enum Limit {
     STORE("a store's cores were full"),
     CONCURRENCY("no core was full: the rate is connections ÷ latency"),
     RATE("the load was sent at a fixed rate, and held it"),
-    SHARED_CPU("the processes filled cores that they shared, so each slowed the others"),
+    SHARED_CPU("the cores were full with these processes or other programs, so each slowed the others"),
     UNKNOWN("the CPU figures do not show what the limit was");
 
     private final String meaning;

@@ -24,6 +24,8 @@ class UsageTest {
             logging hello logging                     | two of the chosen scenarios are named logging
             --url localhost:1                         | --url must start with http://
             --url http://127.0.0.1:1 --protocol h2    | needs an https:// URL
+            --url http://[::1] --protocol websocket   | needs a ws:// or wss:// URL
+            logging --variant nothing                 | ; there are: async, off, sync
             --url http://127.0.0.1:1 --pid 1 --pid 2  | once for each --url
             """)
     void aWrongCommandLineIsNamedBeforeAnythingStarts(String arguments, String says) {
