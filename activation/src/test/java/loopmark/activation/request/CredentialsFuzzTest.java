@@ -23,8 +23,8 @@ class CredentialsFuzzTest {
     }
 
     /** A body is refused in words that need no escaping, or is read as a full JSON parser reads it. */
-    @FuzzTest(maxDuration = "3m")
     @MethodSource("seeds")
+    @FuzzTest(maxDuration = "3m")
     void agreesWithATreeParser(byte[] body) throws IOException {
         if (body == null) {
             return;

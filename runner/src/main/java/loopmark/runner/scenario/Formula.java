@@ -19,13 +19,15 @@ public interface Formula {
 
     /** Recursive descent: a sum of products of factors. */
     final class Parser {
-        // Bounds the recursion, of parsing and of evaluating.
+        // These bound the recursion of evaluating, and that of parsing.
         private static final int MAX_LENGTH = 1000;
+        private static final int MAX_DEPTH = 32;
         private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
         private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.:-]*(\\{[^}]*})?");
 
         private final String text;
         private int at;
+        private int depth;
 
         private Parser(String text) {
             if (text.length() > MAX_LENGTH) {
@@ -91,7 +93,11 @@ public interface Formula {
         }
 
         private Formula sumBefore(String end) {
+            if (++depth > MAX_DEPTH) {
+                throw expected("at most " + MAX_DEPTH + " open brackets");
+            }
             Formula inner = sum();
+            depth--;
             if (!take(end)) {
                 throw expected("\"" + end + "\"");
             }

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class FormulaFuzzTest {
     static Stream<byte[]> seeds() {
-        return Stream.of("min(a, 600) / 0.05", "s.x_total{k=\"v\"} - 1e3", "(".repeat(999))
+        return Stream.of("min(a, 600) / 0.05", "s.x_total{k=\"v\"} - 1e3", "(".repeat(999), "1+".repeat(499) + "1")
                 .map(text -> text.getBytes(UTF_8));
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,6 +26,15 @@ class FormulaTest {
         Double value = Formula.parse(text).evaluate(name -> VALUES.getOrDefault(name, Double.NaN));
 
         assertThat(value).isEqualTo(Double.valueOf(expected));
+    }
+
+    @Test
+    void boundsTheDepthOfBrackets() {
+        assertThat(Formula.parse("(".repeat(32) + "7" + ")".repeat(32)).evaluate(VALUES::get))
+                .isEqualTo(7);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Formula.parse("(".repeat(999)))
+                .withMessageContaining("at most 32 open brackets");
     }
 
     @ParameterizedTest
