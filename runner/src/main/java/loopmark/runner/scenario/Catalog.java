@@ -57,7 +57,8 @@ public final class Catalog {
         return new Suite(
                 table.required("description"),
                 table.bool("reuse").orElse(false),
-                chosen.map(scenario -> scenario.timed(timing)).toList());
+                chosen.map(scenario -> scenario.timed(scenario.timing().or(timing)))
+                        .toList());
     }
 
     private Scenario entry(Table run, Path suite) {

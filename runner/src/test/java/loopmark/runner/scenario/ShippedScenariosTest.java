@@ -1,7 +1,9 @@
 package loopmark.runner.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import java.time.Duration;
 import java.util.Map;
 import loopmark.runner.measure.Kinds;
 import loopmark.testkit.Programs;
@@ -25,6 +27,13 @@ class ShippedScenariosTest {
                 .contains("quick", "all")
                 .allSatisfy(
                         name -> assertThat(catalog.resolve(name).scenarios()).isNotEmpty());
+    }
+
+    @Test
+    void aSuitesTimingLeavesAScenariosOwn() {
+        assertThat(catalog.resolve("all").scenarios())
+                .extracting(Scenario::name, scenario -> scenario.timing().duration())
+                .contains(tuple("hello", Duration.ofSeconds(1)), tuple("soak", Duration.ofMinutes(10)));
     }
 
     @Test
