@@ -101,7 +101,8 @@ public abstract class Connection extends ChannelInboundHandlerAdapter {
         if (event instanceof ChannelInputShutdownEvent) {
             HalfClosure.keepWritable(context.channel());
         }
-        if (event instanceof ChannelInputShutdownEvent || event instanceof SslCloseCompletionEvent) {
+        // After our own close_notify, Netty's BoringSSL engine reports a closure at the next record, whatever it holds.
+        if (event instanceof ChannelInputShutdownEvent || (event instanceof SslCloseCompletionEvent && !closing)) {
             inputEnded = true;
             if (closing) {
                 closeIfOutputEnded();
