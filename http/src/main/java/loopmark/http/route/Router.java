@@ -9,8 +9,10 @@ import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import loopmark.core.cli.UsageError;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +28,17 @@ public final class Router implements Route {
         Answer handle(Request request, String tail);
     }
 
-    // A scan that compares lengths first is as fast as a hash table for a few dozen paths, and needs no key object.
-    private final Resource[] resources;
+    // For each length of a path, the few that could match it; the last also serves every longer one. Unlike a hash
+    // table, this needs no key object and no pass over the path.
+    private final Resource[][] byLength;
 
-    private Router(Resource[] resources) {
-        this.resources = resources;
+    private Router(List<Resource> resources) {
+        int longest =
+                resources.stream().mapToInt(each -> each.path.length).max().orElse(0);
+        byLength = IntStream.rangeClosed(0, longest + 1)
+                .mapToObj(length ->
+                        resources.stream().filter(each -> each.fits(length)).toArray(Resource[]::new))
+                .toArray(Resource[][]::new);
     }
 
     /** Every path will lie under {@code contextPath}, which may be empty. */
@@ -41,8 +49,8 @@ public final class Router implements Route {
     @Override
     public Answer handle(Request request) {
         Text path = request.path();
-        for (Resource resource : resources) {
-            if (resource.matches(path)) {
+        for (Resource resource : byLength[Math.min(path.length(), byLength.length - 1)]) {
+            if (path.startsWith(resource.path)) {
                 return resource.route.handle(request);
             }
         }
@@ -79,9 +87,8 @@ public final class Router implements Route {
             this.route = route;
         }
 
-        boolean matches(Text candidate) {
-            return (hasTail ? candidate.length() > path.length : candidate.length() == path.length)
-                    && candidate.startsWith(path);
+        boolean fits(int length) {
+            return hasTail ? length > path.length : length == path.length;
         }
     }
 
@@ -164,7 +171,7 @@ public final class Router implements Route {
             all.putAll(anyMethod);
             return new Router(all.entrySet().stream()
                     .map(each -> new Resource(each.getKey(), each.getValue()))
-                    .toArray(Resource[]::new));
+                    .toList());
         }
 
         private Builder add(HttpMethod method, Place place, Route route) {
