@@ -5,26 +5,27 @@ import org.apache.logging.log4j.core.LogEvent;
 import org.apache.logging.log4j.core.appender.AbstractAppender;
 import org.apache.logging.log4j.core.config.Property;
 import org.apache.logging.log4j.core.layout.PatternLayout;
+import org.apache.logging.log4j.util.StringBuilders;
 
 /** Lays each event out as a line and gives it to the file. */
 final class LineAppender extends AbstractAppender {
-    private final StringBuilder line = new StringBuilder(256);
-    private final PatternLayout layout;
+    private final StringBuilder message = new StringBuilder(256);
+    private final LineHeads heads;
     private final RollingFile file;
     private final boolean flushEach;
 
-    LineAppender(PatternLayout layout, RollingFile file, boolean flushEach) {
-        super("requests", null, layout, true, Property.EMPTY_ARRAY);
-        this.layout = layout;
+    LineAppender(PatternLayout headLayout, RollingFile file, boolean flushEach) {
+        super("requests", null, headLayout, true, Property.EMPTY_ARRAY);
+        this.heads = new LineHeads(headLayout);
         this.file = file;
         this.flushEach = flushEach;
     }
 
     @Override
     public synchronized void append(LogEvent event) {
-        line.setLength(0);
-        layout.serialize(event, line);
-        file.append(line);
+        message.setLength(0);
+        StringBuilders.appendValue(message, event.getMessage());
+        file.append(heads.of(event), message);
         if (flushEach || event.isEndOfBatch()) {
             file.flush();
         }

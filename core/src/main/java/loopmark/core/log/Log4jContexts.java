@@ -7,8 +7,10 @@ import java.nio.file.Path;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.async.AsyncLoggerContext;
+import org.apache.logging.log4j.core.async.AsyncWaitStrategyFactory;
 import org.apache.logging.log4j.core.config.AbstractConfiguration;
 import org.apache.logging.log4j.core.config.ConfigurationSource;
+import org.apache.logging.log4j.core.config.NullConfiguration;
 import org.apache.logging.log4j.core.layout.PatternLayout;
 
 /** Builds a private log4j2 context for each server, so that two with different logs fit in one JVM. */
@@ -16,11 +18,6 @@ final class Log4jContexts {
     static {
         // log4j2 takes these only as system properties.
         System.setProperty("AsyncLogger.RingBufferSize", "8192");
-        // By default every line wakes the writer, which costs the request about as much as writing the line would.
-        // A writer that naps is never woken; in exchange a line reaches the file up to 2 ms later.
-        System.setProperty("AsyncLogger.WaitStrategy", "Sleep");
-        System.setProperty("AsyncLogger.Retries", "0");
-        System.setProperty("AsyncLogger.SleepTimeNs", "2000000");
         // Stopping a context loads LogManager, which would add a hook. After a signal that throws.
         System.setProperty("log4j2.shutdownHookEnabled", "false");
     }
@@ -28,9 +25,21 @@ final class Log4jContexts {
     private Log4jContexts() {}
 
     static LoggerContext start(LogMode mode, RollingFile file) {
-        LoggerContext context =
-                mode == LogMode.ASYNC ? new AsyncLoggerContext("requests") : new LoggerContext("requests");
+        LoggerContext context = mode == LogMode.ASYNC ? asyncContext() : new LoggerContext("requests");
         context.start(new OneAppender(context, file, mode == LogMode.SYNC));
+        return context;
+    }
+
+    private static LoggerContext asyncContext() {
+        LoggerContext context = new AsyncLoggerContext("requests");
+        // start() builds the ring before it adopts its argument, so the strategy must come from an earlier
+        // configuration.
+        context.setConfiguration(new NullConfiguration() {
+            @Override
+            public AsyncWaitStrategyFactory getAsyncWaitStrategyFactory() {
+                return NappingWait::new;
+            }
+        });
         return context;
     }
 
@@ -60,12 +69,12 @@ final class Log4jContexts {
 
         @Override
         protected void doConfigure() {
-            PatternLayout layout = PatternLayout.newBuilder()
+            PatternLayout headLayout = PatternLayout.newBuilder()
                     .setConfiguration(this)
-                    .setPattern("%d{yyyy-MM-dd HH:mm:ss.SSS}|" + hostName() + "|%level{lowerCase=true}|%t|%C|%M|%m")
+                    .setPattern("%d{yyyy-MM-dd HH:mm:ss.SSS}|" + hostName() + "|%level{lowerCase=true}|%t|%C|%M|")
                     .setAlwaysWriteExceptions(false)
                     .build();
-            LineAppender appender = new LineAppender(layout, file, flushEach);
+            LineAppender appender = new LineAppender(headLayout, file, flushEach);
             addAppender(appender);
             getRootLogger().setLevel(Level.INFO);
             getRootLogger().addAppender(appender, null, null);

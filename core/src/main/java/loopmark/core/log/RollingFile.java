@@ -45,19 +45,17 @@ final class RollingFile {
         size = rolls ? Files.size(config.file()) : 0;
     }
 
-    /** Buffers one line. Whatever is not printable ASCII becomes a question mark. */
-    void append(StringBuilder line) {
-        int length = Math.min(line.length(), BUFFER_BYTES - 1);
+    /** Buffers one line, cut to the buffer's size. {@code head} is printable ASCII, and {@code message} is made so. */
+    void append(byte[] head, StringBuilder message) {
+        int length = Math.min(head.length + message.length(), BUFFER_BYTES - 1);
         if (bufferedBytes + length + 1 > BUFFER_BYTES) {
             flush();
         }
-        int at = bufferedBytes;
-        for (int i = 0; i < length; i++) {
-            char c = line.charAt(i);
-            buffer[at + i] = (byte) (c >= ' ' && c <= '~' ? c : '?');
-        }
-        buffer[at + length] = '\n';
-        bufferedBytes = at + length + 1;
+        int headLength = Math.min(head.length, length);
+        System.arraycopy(head, 0, buffer, bufferedBytes, headLength);
+        PrintableAscii.copy(message, buffer, bufferedBytes + headLength, length - headLength);
+        bufferedBytes += length;
+        buffer[bufferedBytes++] = '\n';
         bufferedLines++;
     }
 

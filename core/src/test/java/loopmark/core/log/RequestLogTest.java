@@ -46,6 +46,32 @@ class RequestLogTest {
                 .endsWith("|loopmark.core.log.RequestLogTest|serve|GET /a%0D%0Ab%7Cc%1B{}${env:HOME}");
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"SYNC", "ASYNC"})
+    void aLineLongerThanTheBufferIsCutAndTheNextIsWhole(LogMode mode) throws IOException {
+        Path file = folder.resolve("log");
+        try (RequestLog log = open(mode, file)) {
+            log.write(SITE, "GET", "/" + "a".repeat(100_000));
+            log.write(SITE, "GET", "/next");
+        }
+
+        assertThat(Files.readAllLines(file))
+                .satisfiesExactly(
+                        cut -> assertThat(cut).hasSize(65_535).contains("|serve|GET /aaa"),
+                        next -> assertThat(next).endsWith("|serve|GET /next"));
+    }
+
+    @Test
+    void theAsyncWriterWaitsByNapping() {
+        try (RequestLog log = open(LogMode.ASYNC, folder.resolve("log"))) {
+            assertThat(log.isOn()).isTrue();
+            await().atMost(Child.PATIENCE)
+                    .until(() -> Thread.getAllStackTraces().values().stream()
+                            .flatMap(Stream::of)
+                            .anyMatch(frame -> frame.getClassName().equals(NappingWait.class.getName())));
+        }
+    }
+
     @Test
     void aFullRingMakesTheCallerWaitAndLosesNothing() throws Exception {
         Path pipe = folder.resolve("pipe");
