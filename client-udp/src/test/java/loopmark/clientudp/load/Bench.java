@@ -62,6 +62,11 @@ final class Bench implements AutoCloseable {
         return server;
     }
 
+    /** On the loop, because from another thread Netty still carries out the read that it has already asked for. */
+    void pause() {
+        server.eventLoop().submit(() -> server.config().setAutoRead(false)).syncUninterruptibly();
+    }
+
     /** Connected to itself, the server keeps its port from other tests and refuses the client as if it were gone. */
     void stopListening() {
         server.connect(address).syncUninterruptibly();

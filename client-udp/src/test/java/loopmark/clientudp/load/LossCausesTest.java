@@ -62,7 +62,8 @@ class LossCausesTest {
     void aPausedServer() {
         AtomicInteger read = new AtomicInteger();
         try (Bench bench = new Bench(Transport.EPOLL, (n, request) -> echo(read.incrementAndGet(), request))) {
-            bench.server().config().setAutoRead(false).setOption(ChannelOption.SO_RCVBUF, 4096);
+            bench.server().config().setOption(ChannelOption.SO_RCVBUF, 4096);
+            bench.pause();
             LoadResult result = bench.run(requests(100, TIMEOUT), "--batching", "mmsg");
 
             assertThat(causes(result)).containsOnlyKeys("serverReceiveBuffer", "unexplained");
