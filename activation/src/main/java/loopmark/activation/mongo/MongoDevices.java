@@ -11,6 +11,7 @@ import com.mongodb.event.ClusterListener;
 import com.mongodb.reactivestreams.client.MongoClient;
 import com.mongodb.reactivestreams.client.MongoClients;
 import com.mongodb.reactivestreams.client.MongoCollection;
+import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +27,7 @@ public final class MongoDevices implements DeviceStore {
     // The call's own deadline must come first, or a timeout would be counted as a failure.
     private static final Duration AFTER_THE_CALL = Duration.ofMillis(250);
     private static final Duration GOODBYE = Duration.ofMillis(500);
+    private static final int TRIES_FOR_A_CAUSE = 10;
 
     private final MongoClient client;
     private final MongoCollection<BsonDocument> devices;
@@ -40,6 +42,19 @@ public final class MongoDevices implements DeviceStore {
 
     /** Connects, or throws a {@link Failure} that says why it cannot. */
     public static MongoDevices connect(MongoConfig config, Link link) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return connectOnce(config, link);
+            } catch (Failure e) {
+                // If a TLS handshake fails before the driver's first write, the driver sees only a closed channel.
+                if (tries == TRIES_FOR_A_CAUSE || !(Failure.rootCause(e) instanceof ClosedChannelException)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static MongoDevices connectOnce(MongoConfig config, Link link) {
         CompletableFuture<Object> unreachable = new CompletableFuture<>();
         MongoDevices store = new MongoDevices(MongoClients.create(settings(config, link, unreachable)), config);
         try {

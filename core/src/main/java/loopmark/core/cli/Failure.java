@@ -18,13 +18,18 @@ public class Failure extends RuntimeException {
 
     /** The innermost cause of {@code error}, in words and on one line. */
     public static String reason(Throwable error) {
-        Throwable root = error;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
+        Throwable root = rootCause(error);
         String message = root.getMessage();
         return message == null
                 ? root.getClass().getSimpleName()
                 : SYSTEM_CALL.matcher(message).replaceFirst("").replaceAll("\\s*\\R\\s*", " ");
+    }
+
+    public static Throwable rootCause(Throwable error) {
+        Throwable root = error;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        return root;
     }
 }
