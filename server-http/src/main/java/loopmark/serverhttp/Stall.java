@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.util.concurrent.EventExecutor;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import loopmark.core.time.Parking;
 
 /** Blocks an event loop for part of each second, which gives a load generator a known latency to find. */
 final class Stall {
@@ -23,9 +23,6 @@ final class Stall {
     }
 
     static void block(Duration length) {
-        // A sleep is rounded to milliseconds, and a single park may end early.
-        for (long end = System.nanoTime() + length.toNanos(); end - System.nanoTime() > 0; ) {
-            LockSupport.parkNanos(end - System.nanoTime());
-        }
+        Parking.until(System.nanoTime() + length.toNanos());
     }
 }

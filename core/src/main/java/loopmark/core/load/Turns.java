@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.locks.LockSupport;
+import loopmark.core.time.Parking;
 
 /**
  * Sends several loads in turns, so that a host whose speed changes from moment to moment treats them all alike. Each
@@ -42,12 +42,6 @@ final class Turns {
         return all.stream()
                 .map(each -> each.result(allCpuNanos > 0 ? each.cpuNanos / allCpuNanos : 1))
                 .toList();
-    }
-
-    private static void parkUntil(long nanoTime) {
-        for (long left = nanoTime - System.nanoTime(); left > 0; left = nanoTime - System.nanoTime()) {
-            LockSupport.parkNanos(left);
-        }
     }
 
     private static final class Participant {
@@ -92,9 +86,8 @@ final class Turns {
             long elapsedBefore = measurement.elapsedNanos();
             measurement.awaitTurn(load.turn(turn, start));
             if (turn.isOpenLoop() && !singleTurn) {
-                // The gap after the last request is part of the schedule. Without it, short turns would exceed the
-                // rate.
-                parkUntil(start + measurement.elapsedNanos() - elapsedBefore);
+                // Without the gap after the last request, short turns would exceed the rate.
+                Parking.until(start + measurement.elapsedNanos() - elapsedBefore);
             }
             wallNanos += System.nanoTime() - start;
             turns++;
