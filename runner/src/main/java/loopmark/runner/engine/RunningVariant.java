@@ -86,8 +86,7 @@ public final class RunningVariant {
     }
 
     private Duration fit(Duration wanted) {
-        // Whole milliseconds, because a caution may quote it.
-        Duration half = Duration.ofMillis(allowance.toMillis() / 2);
+        Duration half = allowance.dividedBy(2);
         return Collections.min(List.of(wanted, Collections.max(List.of(half, SHORTEST_PART))));
     }
 

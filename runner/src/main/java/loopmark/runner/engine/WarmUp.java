@@ -1,6 +1,7 @@
 package loopmark.runner.engine;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -61,7 +62,8 @@ public final class WarmUp {
                 .ifPresent(why -> start.data()
                         .problem(
                                 Problems.NOT_WARM,
-                                "When the warm-up reached its cap of " + Units.format(cap) + ", " + why
+                                "When the warm-up reached its cap of "
+                                        + Units.format(cap.truncatedTo(ChronoUnit.MILLIS)) + ", " + why
                                         + "; raise --warmup."));
     }
 }
