@@ -3,14 +3,10 @@ package loopmark.runner.scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import loopmark.input.text.InputException;
 import loopmark.input.text.Nearest;
@@ -60,31 +56,26 @@ public final class Catalog {
 
     private Suite suite(Table table, Path file) {
         onlyWithTiming(table, "format", "description", "reuse", "others", "run");
-        Set<String> named = new HashSet<>();
+        Timing defaults = Timing.read(table);
+        boolean reuse = table.bool("reuse").orElse(false);
+        Map<String, Entry> entries = new LinkedHashMap<>();
         for (Table run : table.tables("run")) {
-            if (run.has("scenario") && !named.add(run.required("scenario"))) {
+            Scenario scenario = scenario(run, file);
+            Entry entry = entry(scenario, defaults, run.bool("reuse").orElse(reuse));
+            if (entries.putIfAbsent(scenario.name(), entry) != null) {
                 throw run.mistake("scenario", "a suite runs each scenario once");
             }
         }
-        boolean reuse = table.bool("reuse").orElse(false);
-        List<Entry> entries = new ArrayList<>();
-        for (Table run : table.tables("run")) {
-            entries.add(new Entry(scenario(run, file), run.bool("reuse").orElse(reuse)));
-        }
         if (table.bool("others").orElse(!table.has("run"))) {
-            Set<String> listed =
-                    entries.stream().map(entry -> entry.scenario.name()).collect(Collectors.toSet());
             scenarios().stream()
-                    .filter(scenario -> scenario.inAll() && !listed.contains(scenario.name()))
-                    .forEach(scenario -> entries.add(new Entry(scenario, reuse)));
+                    .filter(Scenario::inAll)
+                    .forEach(other -> entries.putIfAbsent(other.name(), entry(other, defaults, reuse)));
         }
-        Timing defaults = Timing.read(table);
-        return new Suite(
-                table.required("description"),
-                entries.stream()
-                        .map(entry -> new Entry(
-                                entry.scenario.timed(entry.scenario.timing().or(defaults)), entry.reuse))
-                        .toList());
+        return new Suite(table.required("description"), List.copyOf(entries.values()));
+    }
+
+    private static Entry entry(Scenario scenario, Timing defaults, boolean reuse) {
+        return new Entry(scenario.timed(scenario.timing().or(defaults)), reuse);
     }
 
     private Scenario scenario(Table run, Path suite) {
