@@ -61,7 +61,10 @@ public final class Cells {
         }
         problems = variant.missed() ? "missed a requirement" + (problems.isEmpty() ? "" : ", " + problems) : problems;
         if (baselineFailed(scenario, variant)) {
-            return Cell.badge("invalid", "baseline INVALID", problems);
+            // A search is meant to reach values that the baseline does not pass.
+            return scenario.variant(variant.baseline()).orElseThrow().overshot()
+                    ? Cell.badge("plain", "valid", problems)
+                    : Cell.badge("invalid", "baseline INVALID", problems);
         }
         Comparison comparison = variant.versusBaseline().get(scenario.metric());
         if (comparison != null) {

@@ -121,6 +121,21 @@ class RunIT {
         }
     }
 
+    @Test
+    void aSearchCallsATrialValidWhereOnlyItsBaselineDidNotPass() throws IOException {
+        try (Run run = Run.of(folder, """
+                kind = "search"
+                search = { variable = "n", from = 37, to = 38, precision = 0.01 }
+                load = { driver = "builtin", connections = 1, requests = 3, path = "/size/${n}", check = false }
+                variant = [{ name = "limited" }, { name = "free", load.path = "/?${n}" }]
+                """ + Run.PLANTED)) {
+            assertThat(run.expectExit(0).out())
+                    .containsPattern("limited@38 .* did not pass")
+                    .containsPattern("free@38 .* valid")
+                    .doesNotContain("INVALID");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"/size/${n}, no value at which mine/default passes", "/dies?${n}, process-died"})
     void aSearchFailsIfNothingPassesOrItsServerDies(String path, String says) throws IOException {
