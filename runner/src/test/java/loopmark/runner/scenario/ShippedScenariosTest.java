@@ -1,6 +1,7 @@
 package loopmark.runner.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
@@ -45,6 +46,14 @@ class ShippedScenariosTest {
     }
 
     @Test
+    void allPricesEveryDecisionOfItsScenarios() {
+        List<Scenario> whole =
+                catalog.scenarios().stream().filter(Scenario::inAll).toList();
+
+        assertThat(decisions(scenariosOf("all"))).containsExactlyInAnyOrderElementsOf(decisions(whole));
+    }
+
+    @Test
     void aSuitesTimingLeavesAScenariosOwn(@TempDir Path folder) throws IOException {
         assertThat(scenariosOf(suite(folder, "duration = '1s'\nothers = true")))
                 .extracting(Scenario::name, scenario -> scenario.timing().duration())
@@ -68,8 +77,23 @@ class ShippedScenariosTest {
     }
 
     @Test
+    void aSuiteMayNotNameAScenarioTwice(@TempDir Path folder) throws IOException {
+        String suite = suite(folder, "run = [{ scenario = 'hello' }, { scenario = 'hello' }]");
+
+        assertThatThrownBy(() -> catalog.resolve(suite)).hasMessageContaining("each scenario once");
+    }
+
+    @Test
     void quickHasAtMostTenVariants() {
         assertThat(scenariosOf("quick")).flatMap(Scenario::variants).hasSizeLessThanOrEqualTo(10);
+    }
+
+    private static List<String> decisions(List<Scenario> scenarios) {
+        return scenarios.stream()
+                .flatMap(scenario -> scenario.variants().stream()
+                        .filter(variant -> variant.decision() != null)
+                        .map(variant -> scenario.name() + "/" + variant.name()))
+                .toList();
     }
 
     private List<Scenario> scenariosOf(String suite) {
