@@ -1,25 +1,29 @@
 package loopmark.dist;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import loopmark.testkit.Child;
 import loopmark.testkit.Programs;
+import loopmark.testkit.SshTestNetwork;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the shell blocks of each guide as they are printed, with only the rounds made shorter. */
 class GuidesIT {
     private static final Pattern SHELL_BLOCK = Pattern.compile("```sh\n(.*?)```", Pattern.DOTALL);
+    private static final String ONE_ROUND = "--rounds 1 --duration 500ms --timeout 60s";
 
     @TempDir
     Path folder;
@@ -27,7 +31,6 @@ class GuidesIT {
     @Test
     void theGateStopsTheSlowerBuild() throws IOException {
         Programs.require("python3");
-
         Programs.require("git");
 
         Child.Result result = follow("gate.md", "--duration 400ms --connections 4 --timeout 60s");
@@ -69,6 +72,62 @@ class GuidesIT {
         }
     }
 
+    @Test
+    void theProfileNamesTheFunctionsThatGained() throws IOException {
+        Programs.require("python3");
+        Programs.require("git");
+        Programs.require("perf");
+        String slowerProject = shellBlocks("gate.md").get(0) + "sed -i.old 's/^HASHES = 1$/HASHES = 5000/' server.py\n";
+
+        Child.Result result = follow("profile.md", "--duration 1s --connections 4 --timeout 60s", slowerProject);
+
+        assertThat(result.exit()).as(result.out() + result.err()).isZero();
+        assumeFalse(result.err().contains("cannot be profiled"), "perf events are not allowed here");
+        assertThat(result.out()).containsSubsequence("The functions that gained most in head:", "Gain/req", "+");
+    }
+
+    @Test
+    void theInstalledArchiveRunsTheDefaultSuite() throws IOException {
+        Files.createSymbolicLink(folder.resolve("dist"), Programs.root().resolve("dist"));
+        // The build that runs this test has made the archive, and cannot be started from within itself.
+        String setUp = """
+                mvn() { :; }
+                HOME=$PWD
+                loopmark() { [ "$1" = completion ] || set -- "$@" SHORTER; ~/bin/loopmark "$@"; }
+                trap 'complete -p loopmark' EXIT
+                """.replace("SHORTER", "--warmup 1ms " + ONE_ROUND);
+
+        Child.Result result = follow("install.md", "", setUp);
+
+        assertThat(result.exit()).as(result.out() + result.err()).isZero();
+        assertThat(result.out()).contains("-F _complete_loopmark");
+        assertThat(results().get(0).at("/scenarios/0/variants/0/setup/commands").toString())
+                .contains("/opt/loopmark-");
+    }
+
+    @Test
+    void theLoadCrossesRealHostsAndThenAVethPair(@TempDir Path keys) throws IOException {
+        try (SshTestNetwork network = SshTestNetwork.in(keys)) {
+            for (String host : List.of("bench1", "bench2", "bench3")) {
+                network.add(host);
+            }
+            // Making the network took root, so sudo has nothing to add.
+            String shorter = ONE_ROUND + " --ssh-config " + network.sshConfig() + " --host-java " + Programs.java();
+
+            Child.Result result = run(network.inRouter(shell("hosts.md", shorter, "sudo() { \"$@\"; }\n")));
+
+            assertThat(result.exit()).as(result.out() + result.err()).isZero();
+            assertThat(results())
+                    .hasSize(2)
+                    .satisfiesOnlyOnce(
+                            run -> assertThat(run.at("/environment/hosts").fieldNames())
+                                    .toIterable()
+                                    .contains("bench1", "bench2", "bench3"));
+            assertThat(results())
+                    .satisfiesOnlyOnce(run -> assertThat(run.toString()).contains("http://192.0.2.1:"));
+        }
+    }
+
     private static String variables(String name, Child server) {
         int port = server.awaitReady().get("port").asInt();
         return name + "=http://127.0.0.1:" + port + " " + name + "_PID="
@@ -80,22 +139,32 @@ class GuidesIT {
     }
 
     private Child.Result follow(String guide, String shorter, String setUp) throws IOException {
-        Path root = Programs.root();
-        Files.createSymbolicLink(folder.resolve("docs"), root.resolve("docs"));
+        return run(shell(guide, shorter, setUp));
+    }
+
+    /** The command that runs the guide, with a launcher in the test's folder that adds the flags. */
+    private List<String> shell(String guide, String shorter, String setUp) throws IOException {
+        Files.createSymbolicLink(folder.resolve("docs"), Programs.root().resolve("docs"));
         Path launcher = Files.writeString(
                 Files.createDirectory(folder.resolve("scripts")).resolve("loopmark"),
                 "#!/bin/sh\n[ \"$1\" = init ] || [ \"$1\" = traffic ] || set -- \"$@\" --warmup 1ms " + shorter
                         + "\nexec \"$LOOPMARK/scripts/loopmark\" \"$@\"\n");
         assertThat(launcher.toFile().setExecutable(true)).isTrue();
-        String commands = SHELL_BLOCK
-                .matcher(Files.readString(root.resolve("docs/guides/" + guide)))
+        return List.of(Programs.require("bash"), "-ec", setUp + String.join("", shellBlocks(guide)));
+    }
+
+    private static List<String> shellBlocks(String guide) throws IOException {
+        return SHELL_BLOCK
+                .matcher(Files.readString(Programs.root().resolve("docs/guides/" + guide)))
                 .results()
                 .map(block -> block.group(1))
-                .collect(joining());
+                .toList();
+    }
 
-        ProcessBuilder builder = new ProcessBuilder("sh", "-ec", setUp + commands).directory(folder.toFile());
-        builder.environment().put("LOOPMARK", root.toString());
-        builder.environment().merge("PATH", launcher.getParent() + ":", (path, first) -> first + path);
+    private Child.Result run(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().put("LOOPMARK", Programs.root().toString());
+        builder.environment().merge("PATH", folder.resolve("scripts") + ":", (path, first) -> first + path);
         for (String who : List.of("GIT_AUTHOR", "GIT_COMMITTER")) {
             builder.environment().putAll(Map.of(who + "_NAME", "Test", who + "_EMAIL", "test@example.com"));
         }
@@ -103,6 +172,16 @@ class GuidesIT {
         try (Child shell = Child.start(builder)) {
             return shell.awaitExit(Duration.ofMinutes(8));
         }
+    }
+
+    private List<JsonNode> results() throws IOException {
+        List<JsonNode> runs = new ArrayList<>();
+        try (DirectoryStream<Path> folders = Files.newDirectoryStream(folder.resolve("results"), Files::isDirectory)) {
+            for (Path run : folders) {
+                runs.add(new ObjectMapper().readTree(run.resolve("results.json").toFile()));
+            }
+        }
+        return runs;
     }
 
     private JsonNode variants(String run) throws IOException {

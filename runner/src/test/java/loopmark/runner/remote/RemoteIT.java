@@ -2,7 +2,6 @@ package loopmark.runner.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import loopmark.testkit.Child;
 import loopmark.testkit.Programs;
+import loopmark.testkit.SshTestNetwork;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -31,11 +31,8 @@ class RemoteIT {
 
     @BeforeAll
     static void buildLab(@TempDir Path labFolder) throws IOException {
-        // Root in a container often may not make them.
-        assumeTrue(Child.run("sh", "-c", "unshare --net --mount true").exit() == 0, "network namespaces need root");
-        Programs.require("ssh");
         Programs.require("wrk");
-        lab = new SshTestNetwork(labFolder);
+        lab = SshTestNetwork.in(labFolder);
         for (String name : List.of("server", "load-1", "load-2", "doomed")) {
             lab.add(name);
         }

@@ -1,7 +1,8 @@
-package loopmark.runner.remote;
+package loopmark.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,15 +11,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
-import loopmark.testkit.Child;
-import loopmark.testkit.Programs;
 
 /**
  * Machines with a real sshd each, in network namespaces that are joined only to the runner's, which routes between them.
  * A namespace has no name and ends with its last process.
  */
-final class SshTestNetwork implements AutoCloseable {
+public final class SshTestNetwork implements AutoCloseable {
     // The tmpfs keeps sshd's own folder off the real /run.
     private static final String SSHD = "mount -t tmpfs none /run && mkdir /run/sshd && exec \"$0\" -D -e -f \"$1\"";
 
@@ -30,7 +30,14 @@ final class SshTestNetwork implements AutoCloseable {
     private final Map<String, Machine> machines = new LinkedHashMap<>();
     private final Child router;
 
-    SshTestNetwork(Path folder) throws IOException {
+    /** Skips the calling test where namespaces cannot be made; root in a container often may not. */
+    public static SshTestNetwork in(Path folder) throws IOException {
+        assumeTrue(Child.run("sh", "-c", "unshare --net --mount true").exit() == 0, "network namespaces need root");
+        Programs.require("ssh");
+        return new SshTestNetwork(folder);
+    }
+
+    private SshTestNetwork(Path folder) throws IOException {
         this.folder = folder;
         String keygen = Programs.require("ssh-keygen");
         for (String key : List.of("host-key", "user-key")) {
@@ -49,12 +56,12 @@ final class SshTestNetwork implements AutoCloseable {
         succeed(inRouter(List.of("sh", "-ec", ip + " link set lo up; echo 1 >/proc/sys/net/ipv4/ip_forward")));
     }
 
-    Path sshConfig() {
+    public Path sshConfig() {
         return folder.resolve("ssh-config");
     }
 
     /** Adds a machine at 198.18.N.2; the runner is at 198.18.N.1 on its link. */
-    void add(String name) throws IOException {
+    public void add(String name) throws IOException {
         String subnet = "198.18." + (machines.size() + 1);
         Path home = Files.createDirectories(folder.resolve(name));
         Path temporary = Files.createDirectories(home.resolve("it's temporary"));
@@ -89,29 +96,33 @@ final class SshTestNetwork implements AutoCloseable {
     }
 
     /** The command, run where the runner belongs. */
-    List<String> inRouter(List<String> command) {
+    public List<String> inRouter(List<String> command) {
         return inside(router, command);
     }
 
     /** Drops the link without closing any connection. */
-    void cut(String name) {
+    public void cut(String name) {
         ip(router, "link set " + name + " down");
     }
 
     /** The names of the programs that run on a machine, apart from sshd. */
-    List<String> programsOn(String name) {
-        return processesOn(machines.get(name))
+    public List<String> programsOn(String name) {
+        return processesOn(machine(name))
                 .flatMap(process -> process.info().command().stream())
                 .map(command -> Path.of(command).getFileName().toString())
                 .filter(program -> !program.startsWith("sshd"))
                 .toList();
     }
 
-    void awaitClean(String name) {
+    public void awaitClean(String name) {
         await().atMost(Child.TIMEOUT).untilAsserted(() -> {
             assertThat(programsOn(name)).isEmpty();
-            assertThat(machines.get(name).temporary()).isEmptyDirectory();
+            assertThat(machine(name).temporary()).isEmptyDirectory();
         });
+    }
+
+    private Machine machine(String name) {
+        return Objects.requireNonNull(machines.get(name), name);
     }
 
     private static Stream<ProcessHandle> processesOn(Machine machine) {
