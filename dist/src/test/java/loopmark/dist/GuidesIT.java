@@ -112,9 +112,10 @@ class GuidesIT {
                 network.add(host);
             }
             // Making the network took root, so sudo has nothing to add.
+            String setUp = "sudo() { \"$@\"; }\n";
             String shorter = ONE_ROUND + " --ssh-config " + network.sshConfig() + " --host-java " + Programs.java();
 
-            Child.Result result = run(network.inRouter(shell("hosts.md", shorter, "sudo() { \"$@\"; }\n")));
+            Child.Result result = run(network.inRouter(shell("hosts.md", shorter, setUp)));
 
             assertThat(result.exit()).as(result.out() + result.err()).isZero();
             assertThat(results())
@@ -122,8 +123,7 @@ class GuidesIT {
                     .satisfiesOnlyOnce(
                             run -> assertThat(run.at("/environment/hosts").fieldNames())
                                     .toIterable()
-                                    .contains("bench1", "bench2", "bench3"));
-            assertThat(results())
+                                    .contains("bench1", "bench2", "bench3"))
                     .satisfiesOnlyOnce(run -> assertThat(run.toString()).contains("http://192.0.2.1:"));
         }
     }
@@ -178,15 +178,17 @@ class GuidesIT {
         List<JsonNode> runs = new ArrayList<>();
         try (DirectoryStream<Path> folders = Files.newDirectoryStream(folder.resolve("results"), Files::isDirectory)) {
             for (Path run : folders) {
-                runs.add(new ObjectMapper().readTree(run.resolve("results.json").toFile()));
+                runs.add(resultsIn(run));
             }
         }
         return runs;
     }
 
     private JsonNode variants(String run) throws IOException {
-        return new ObjectMapper()
-                .readTree(folder.resolve("results/" + run + "/results.json").toFile())
-                .at("/scenarios/0/variants");
+        return resultsIn(folder.resolve("results/" + run)).at("/scenarios/0/variants");
+    }
+
+    private static JsonNode resultsIn(Path run) throws IOException {
+        return new ObjectMapper().readTree(run.resolve("results.json").toFile());
     }
 }
